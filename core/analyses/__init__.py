@@ -1,0 +1,1 @@
+"""The analyses that a study can add to its comparison of accounts."""

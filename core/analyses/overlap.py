@@ -1,0 +1,66 @@
+"""How far two vowels overlap: the Pillai score and Bhattacharyya affinity."""
+
+import numpy as np
+import pandas as pd
+
+from core.data.labels import tidy
+from core.errors import InputError, Unsupported
+from core.evaluation.design import Design
+from core.monitor import Monitor
+from core.words import listed, quoted
+
+POOLED = "(pooled)"
+
+
+def overlap(design: Design, monitor: Monitor, notes: list[str]) -> pd.DataFrame:
+    """A row for each account, cue set and talker, and one for all talkers pooled."""
+    tokens, pair = design.tokens, [tidy(vowel) for vowel in design.study.overlap]
+    if unknown := [vowel for vowel in pair if vowel not in tokens.vowel.names]:
+        raise InputError(
+            f"There is no vowel {quoted(unknown[0])} for overlap. There are {listed(tokens.vowel.names, 40)}."
+        )
+    tables = []
+    for condition in design.whole_conditions():
+        rows = condition.rows[condition.vowel.among(pair)]
+        second, talker = tokens.vowel.among(pair[1:])[rows], tokens.talker.take(rows)
+        for i, name in enumerate(design.study.normalizers):
+            monitor.progress(i / len(design.study.normalizers), "Measuring overlap")
+            try:
+                x = design.cues(name, None, condition.cues, rows)
+            except Unsupported:
+                continue  # The grid reports the reason.
+            for names, group in (([POOLED], np.zeros(len(rows), int)), (talker.names, talker.codes)):
+                which = {"normalizer": name, "cues": condition.name, "vowel_a": pair[0], "vowel_b": pair[1]}
+                tables.append(pd.DataFrame(which | {"talker": names} | measures(x, second, group, len(names))))
+    if not tables:
+        raise InputError("Overlap cannot be measured: the data supports none of the chosen accounts.")
+    table = pd.concat(tables, ignore_index=True)
+    if (table["note"] != "").any():
+        notes.append("Some talkers have too few tokens of the two vowels for a measure of overlap; those are empty.")
+    return table
+
+
+def measures(x: np.ndarray, second: np.ndarray, group: np.ndarray, groups: int) -> dict[str, np.ndarray]:
+    """For each group of tokens, between those of the `second` vowel and the rest."""
+    from core.gaussians import moments
+
+    cues = x.shape[1]
+    sd = x.std(0) if len(x) else np.ones(cues)
+    counts, means, covariances = moments(x / np.where(sd > 0, sd, 1), 2 * group + second, 2 * groups)
+    (n_a, n_b), gap = counts.reshape(groups, 2).T, means[::2] - means[1::2]
+    a, b = covariances[::2], covariances[1::2]
+
+    def distance(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The squared Mahalanobis length of the gap, and the log determinant. NaN for a singular matrix."""
+        variances, axes = np.linalg.eigh(matrix)
+        variances = np.where(variances[:, :1] > 1e-10, variances, np.nan)
+        return (np.einsum("gi,gij->gj", gap, axes) ** 2 / variances).sum(1), np.log(variances).sum(1)
+
+    # With two groups, Pillai's trace is λ/(1 + λ) for the one eigenvalue λ of the within scatter against the between.
+    scatter = np.maximum(n_a - 1, 0)[:, None, None] * a + np.maximum(n_b - 1, 0)[:, None, None] * b
+    eigenvalue = n_a * n_b / np.maximum(n_a + n_b, 1) * distance(scatter)[0]
+    pillai = np.where((n_a > 0) & (n_b > 0), eigenvalue / (1 + eigenvalue), np.nan)
+    length, log_det = distance((a + b) / 2)
+    affinity = np.exp(-length / 8 - log_det / 2 + (distance(a)[1] + distance(b)[1]) / 4)
+    note = np.where(np.isnan(pillai + affinity), "too few tokens, or cues that do not vary", "")
+    return {"n_a": n_a.astype(int), "n_b": n_b.astype(int), "pillai": pillai, "bhattacharyya": affinity, "note": note}

@@ -1,0 +1,1 @@
+"""Files to tables, tables to tokens, and the tokens that a study keeps."""

@@ -1,0 +1,72 @@
+"""Files or a DataFrame to a dataset."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core import limits
+from core.data.dataset import Dataset, concatenate
+from core.data.files import read_table
+from core.data.roles import assign_roles
+from core.data.source import Source
+from core.data.table import Table, from_rows
+from core.data.tokenize import check_size, tokenize
+from core.data.workbook import cell_text
+from core.errors import DataChanged, InputError, NeedsMapping
+from core.monitor import Monitor
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def load(source: Source | str | Path, monitor: Monitor | None = None, needs_vowel: bool = True) -> Dataset:
+    """The dataset's own `source` carries the files' checksums."""
+    source = source if isinstance(source, Source) else Source(files=(str(source),))
+    monitor = monitor or Monitor()
+    paths = source.paths
+    if not paths:
+        raise InputError("The study names no data file.")
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise InputError("A file is named twice, so its tokens would count twice.")
+    parts, checksums = [], []
+    for i, (path, name) in enumerate(zip(paths, _distinct_names(paths), strict=True)):
+        table = read_table(path, source, _share(monitor, i, len(paths)))
+        table.name = name + path.suffix
+        checksums += table.dialect.checksums
+        if source.checksums and source.checksums[i : i + 1] != table.dialect.checksums:
+            raise DataChanged(f"{path.name} has changed since the study was saved, so the results may differ.")
+        parts.append(_dataset(table, source, name, _share(monitor, i, len(paths)), needs_vowel))
+        limits.require_at_most(sum(part.rows for part in parts), limits.ROWS, "rows", source.name)
+    source = source.replace(checksums=tuple(checksums))
+    dataset = concatenate(parts, source) if len(parts) > 1 else replace(parts[0], source=source)
+    check_size(dataset)
+    return dataset
+
+
+def from_frame(frame: "pd.DataFrame", **columns: str) -> Dataset:
+    """Keywords give roles their columns where the names are not the usual ones: `talker="child"`."""
+    cells = frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
+    rows = [[cell_text(cell) for cell in row] for row in (frame.columns, *cells)]
+    source = Source(columns=columns, header_row=1)
+    return _dataset(from_rows("DataFrame", rows, source), source, "talker", Monitor(), True)
+
+
+def _dataset(table: Table, source: Source, talker_name: str, monitor: Monitor, needs_vowel: bool) -> Dataset:
+    try:
+        return tokenize(table, assign_roles(table, source.columns, needs_vowel), source, talker_name, monitor)
+    except NeedsMapping as error:
+        raise NeedsMapping(f"{table.name}: {error}") from error
+
+
+def _distinct_names(paths: list[Path]) -> list[str]:
+    """Each file's name, with as many of its folders as tell it from the others."""
+    parts = [path.resolve().with_suffix("").parts for path in paths]
+    for depth in range(1, max(map(len, parts)) + 1):
+        names = ["/".join(part[-depth:]) for part in parts]
+        if len(set(names)) == len(set(parts)):
+            break
+    return names
+
+
+def _share(monitor: Monitor, done: int, total: int) -> Monitor:
+    return replace(monitor, on_progress=lambda fraction, text: monitor.on_progress((done + fraction) / total, text))

@@ -1,0 +1,73 @@
+"""The cue columns of a table, as checked numbers in Hz and ms."""
+
+import numpy as np
+
+from core.data import headers
+from core.data.columns import as_column, read_labels
+from core.data.dataset import Missing
+from core.data.numbers import read_numbers
+from core.data.source import Source
+from core.data.table import Table
+from core.errors import NeedsMapping
+from core.words import quoted
+
+# A median outside these is on another scale: Bark, kHz, z-scores or logarithms.
+_PLAUSIBLE_HZ = {"F0": (30, 2000), "F1": (100, 2500), "F2": (300, 6000), "F3": (700, 9000)}
+# Far past speech, and far short of where squares overflow.
+_LARGEST = 1e6
+
+
+class Measurements:
+    """Reads the columns, and keeps count of the cells that gave no value."""
+
+    def __init__(self, table: Table, source: Source, kept: np.ndarray) -> None:
+        self.table, self.source, self.kept = table, source, kept
+        self.missing: list[Missing] = []
+        self.notes: list[str] = []
+
+    def frequency(self, role: str, column: str) -> np.ndarray:
+        values = self._positive(role, column, self._numbers(role, column, hertz=True))
+        low, high = _PLAUSIBLE_HZ[role[:2]]
+        median = _median(values)
+        if low <= median <= high or np.isnan(median):
+            return values
+        problem = f"The column {quoted(column)} does not look like {role} in Hz: its median is {median:.4g}."
+        if role[:2] in ("F1", "F2") or column in self.source.columns.values():
+            raise NeedsMapping(f"{problem} Choose a column of raw values, or check the decimal mark.")
+        self.notes.append(f"{problem} It is not used.")
+        return np.full(len(values), np.nan)
+
+    def duration(self, columns: dict[str, str]) -> np.ndarray:
+        column = columns.get("duration") or columns["end"]
+        values = self._numbers("duration", column)
+        if "duration" not in columns:
+            values = values - self._numbers("duration", columns["start"])
+        values = self._positive("duration", column, values)
+        unit = self.source.duration_unit if self.source.duration_unit != "auto" else headers.duration_unit(column)
+        return values * 1000 if unit == "s" or (unit is None and _median(values) < 5) else values
+
+    def _numbers(self, role: str, column: str, hertz: bool = False) -> np.ndarray:
+        columns = self.table.columns
+        cells = columns[column] if column in columns else as_column(read_labels(column, columns))
+        values, is_text = read_numbers(cells, self.source.decimal, hertz)
+        self._count(role, column, "text, not a number", is_text)
+        self._count(role, column, "empty or undefined", np.isnan(values) & ~is_text)
+        return values
+
+    def _positive(self, role: str, column: str, values: np.ndarray) -> np.ndarray:
+        for reason, rows in (("zero or negative", values <= 0), ("over a million", values > _LARGEST)):
+            self._count(role, column, reason, rows)
+            values[rows] = np.nan
+        return values[self.kept] if not self.kept.all() else values
+
+    def _count(self, role: str, column: str, reason: str, rows: np.ndarray) -> None:
+        if count := np.count_nonzero(rows := rows & self.kept):
+            first = int(rows.argmax())
+            cell = self.table.columns[column][first].as_py() if column in self.table.columns else ""
+            where = f"row {self.table.row_numbers[first]} of {self.table.name}{cell.strip() and f', {quoted(cell)}'}"
+            self.missing.append(Missing(role, reason, int(count), where))
+
+
+def _median(values: np.ndarray) -> float:
+    present = values[~np.isnan(values)]
+    return float(np.median(present[:: len(present) // 10_000 + 1])) if len(present) else np.nan

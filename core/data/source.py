@@ -1,0 +1,40 @@
+"""Which files to read, and whatever about their layout is not to be guessed."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+
+from core.settings import Settings
+from resources import EXAMPLES
+
+FREQUENCIES = ("F0", "F1", "F2", "F3")
+ROLES = ("talker", "vowel", *FREQUENCIES, "duration", "start", "end", "time", "token", "gender", "response")
+SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
+
+
+class Source(Settings, frozen=True):
+    """An empty or "auto" field is guessed."""
+
+    files: tuple[str, ...] = ()
+    sheet: str = ""
+    encoding: str = ""
+    separator: Literal["auto", "tab", "semicolon", "comma", "bar", "space"] = "auto"
+    decimal: Literal["auto", "point", "comma"] = "auto"
+    header_row: Annotated[int, msgspec.Meta(ge=1)] | Literal["auto", "none"] = "auto"
+    duration_unit: Literal["auto", "s", "ms"] = "auto"
+    # Role to column, in the notation of `core.data.columns`. An empty column says that the table has none.
+    columns: dict[str, str] = msgspec.field(default_factory=dict)
+    # SHA-256 of each file when the study was saved.
+    checksums: tuple[str, ...] = ()
+
+    @property
+    def paths(self) -> list[Path]:
+        return [EXAMPLES[file].path if file in EXAMPLES else Path(file) for file in self.files]
+
+    @property
+    def name(self) -> str:
+        if not self.files:
+            return "table"
+        first = EXAMPLES[self.files[0]].title if self.files[0] in EXAMPLES else Path(self.files[0]).name
+        return first if len(self.files) == 1 else f"{first} and {len(self.files) - 1} more"

@@ -1,0 +1,155 @@
+"""A table whose columns have roles, as a dataset of tokens."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core import limits
+from core.data import long_tables
+from core.data.columns import read_ids, read_labels
+from core.data.dataset import CUE_ORDER, Dataset, Dropped
+from core.data.labels import Labels
+from core.data.measurements import Measurements
+from core.data.roles import Roles, preamble_talker
+from core.data.source import FREQUENCIES, Source
+from core.data.table import Table
+from core.data.tracks import NO_TRACKS, Tracks, in_time_order, middle, point_name
+from core.errors import NeedsMapping
+from core.monitor import Monitor
+from core.words import counted, listed, quoted
+
+# Other marks for a missing number, such as "?" and "-", may be labels. So may the initials NA.
+_NO_TALKER = ("", "--undefined--", "#N/A")
+_NO_VOWEL = (*_NO_TALKER, "NA")
+VARIES = "(varies)"
+
+
+def tokenize(table: Table, roles: Roles, source: Source, talker_name: str, monitor: Monitor) -> Dataset:
+    """`talker_name` serves if the table names no talker."""
+    if roles.questions:
+        raise NeedsMapping(roles.questions[0])
+    mapping, notes = dict(roles.columns), []
+    labels = {
+        r: read_labels(mapping[r], table.columns) for r in ("talker", "vowel", "gender", "response") if r in mapping
+    }
+    if "talker" not in labels:
+        labels["talker"] = Labels.constant(preamble_talker(table, roles) or talker_name, len(table))
+        notes.append("With no talker column, each file is taken as one talker.")
+    labels.setdefault("vowel", Labels.constant("?", len(table)))
+    times = long_tables.read_times(mapping["time"], table.columns) if "time" in mapping else None
+
+    faults = table.broken | {
+        "no vowel label": labels["vowel"].among(_NO_VOWEL),
+        "no talker": labels["talker"].among(_NO_TALKER),
+        **({"no time point": np.isnan(times.values)} if times else {}),
+    }
+    kept, dropped = _drop(table, faults)
+    rows = np.flatnonzero(kept)
+    measurements = Measurements(table, source, kept)
+    values = {}
+    for i, (role, column) in enumerate(mapping.items()):
+        monitor.progress(0.6 + 0.3 * i / len(mapping), f"Reading {table.name}")
+        if role[:2] in FREQUENCIES:
+            values[role] = measurements.frequency(role, column)
+    if "duration" in mapping or "start" in mapping:
+        values["duration"] = measurements.duration(mapping)
+    values = {role: column for role, column in values.items() if not np.isnan(column).all()}
+
+    cues = {cue: values[cue] for cue in CUE_ORDER if cue in values}
+    tracks = _tracks_in_columns(values)
+    columns = {name: column if kept.all() else column.filter(kept) for name, column in table.columns.items()}
+    by_row = dict(cues)
+    if times and len(times.points) != 1:
+        times = times._replace(values=times.values[rows])
+        ids = read_ids(mapping["token"], columns) if "token" in mapping else None
+        token = long_tables.number_tokens(times, labels["talker"].codes[rows], labels["vowel"].codes[rows], ids)
+        tracks, repeated = long_tables.gather(times, token, {cue: cues[cue] for cue in FREQUENCIES if cue in cues})
+        starts = long_tables.first_rows(token)
+        rows, columns = rows[starts], _token_columns(columns, token, starts, mapping)
+        cues = {"duration": long_tables.mean_by(token, cues["duration"], len(rows))} if "duration" in cues else {}
+        if repeated:
+            notes.append(f"{counted(repeated, 'token')} had a time point more than once; the values were averaged.")
+    if from_middle := [cue for cue in tracks.values if cue not in cues]:
+        points = middle(tracks.points)
+        cues = tracks.average(points) | cues
+        for cue in from_middle:
+            mapping.setdefault(cue, mapping.get(f"{cue}@{points[0]}", ""))
+        notes.append(f"Unless others are chosen, a token is measured at its middle time point ({listed(points)}).")
+    cues = {cue: cues[cue] for cue in CUE_ORDER if cue in cues and not np.isnan(cues[cue]).all()}
+    for cue in ("F1", "F2"):
+        if cue not in cues:
+            raise NeedsMapping(f"The column {quoted(mapping.get(cue, cue))} holds no values of {cue}.")
+
+    labels = {role: column.take(rows) for role, column in labels.items()}
+    if "NA" in labels["talker"].names:
+        notes.append("“NA” in the talker column is taken as a talker's name.")
+    by_row = cues | by_row
+    dataset = Dataset(
+        name=source.name,
+        source=source,
+        talker=labels.pop("talker"),
+        vowel=labels.pop("vowel"),
+        cues=cues,
+        tracks=tracks,
+        table=columns,
+        file=Labels.constant(table.name, len(rows)),
+        row_numbers=table.row_numbers[rows],
+        rows=len(table),
+        mapping={role: column for role, column in mapping.items() if column},
+        others=labels,
+        row_totals={cue: (float(np.nansum(v)), int(np.count_nonzero(~np.isnan(v)))) for cue, v in by_row.items()},
+        dropped=tuple(dropped),
+        missing=tuple(measurements.missing),
+        notes=(*notes, *measurements.notes),
+    )
+    check_size(dataset)
+    return dataset
+
+
+def check_size(dataset: Dataset) -> None:
+    advice = "Check that the right column is chosen."
+    limits.require_at_most(len(dataset.vowel.names), limits.VOWELS, "vowel labels", dataset.name, advice)
+    limits.require_at_most(len(dataset.talker.names), limits.TALKERS, "talkers", dataset.name, advice)
+
+
+def _drop(table: Table, faults: dict[str, np.ndarray]) -> tuple[np.ndarray, list[Dropped]]:
+    kept, dropped = np.ones(len(table), bool), []
+    for reason, rows in faults.items():
+        if (rows := rows & kept).any():
+            dropped.append(Dropped(table.name, table.row_numbers[rows], reason))
+            kept &= ~rows
+    for _, numbers, reason in dropped:
+        # So many bad rows mean a misread layout, and what is left cannot be trusted either.
+        if not kept.any() or (2 * len(numbers) > len(table) and reason != "no vowel label"):
+            raise NeedsMapping(
+                f"{len(numbers):,} of {counted(len(table), 'row')} cannot be used ({reason}), first row {numbers[0]}. "
+                "Check the separator and the columns, and that every row is filled in."
+            )
+    return kept, dropped
+
+
+def _tracks_in_columns(values: dict[str, np.ndarray]) -> Tracks:
+    found = {(role[:2], point_name(role[3:])): column for role, column in values.items() if "@" in role}
+    if not found:
+        return NO_TRACKS
+    points = in_time_order(point for _, point in found)
+    limits.require_at_most(len(points), limits.TIME_POINTS, "time points", "The table")
+    absent = np.full(len(next(iter(found.values()))), np.nan)
+    cues = sorted({cue for cue, _ in found})
+    return Tracks(points, {cue: np.column_stack([found.get((cue, p), absent) for p in points]) for cue in cues})
+
+
+def _token_columns(
+    columns: dict[str, pa.ChunkedArray], token: np.ndarray, starts: np.ndarray, mapping: dict[str, str]
+) -> dict[str, pa.ChunkedArray]:
+    """Columns that change from row to row describe time points, and are left behind."""
+    of_tokens = {}
+    for name, column in columns.items():
+        first = column.take(starts)
+        differs = pc.not_equal(column, first.take(token)).to_numpy()
+        varies = np.bincount(token[differs], minlength=len(starts)) > 0
+        if name in (mapping.get("talker"), mapping.get("vowel")):
+            of_tokens[name] = first
+        elif varies.mean() <= 0.5 and name not in [mapping.get(cue) for cue in CUE_ORDER]:
+            of_tokens[name] = pc.if_else(varies, VARIES, first)
+    return of_tokens

@@ -1,0 +1,55 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+from typing import Any
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+
+from core import limits
+from core.data.headers import roles_named
+from core.data.source import Source
+from core.data.table import HEAD_ROWS, Table, from_rows
+from core.errors import InputError, NeedsMapping
+from core.monitor import Monitor
+from core.words import listed, quoted
+
+# The first bytes of a zip archive (.xlsx, .ods) and of an OLE file (.xls).
+SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+class SeveralSheets(NeedsMapping):
+    def __init__(self, name: str, sheets: list[str]) -> None:
+        super().__init__(f"{name} has formants on the sheets {listed(map(quoted, sheets))}. Choose a sheet.")
+        self.sheets = sheets
+
+
+def read_workbook(name: str, data: bytes, source: Source, monitor: Monitor) -> Table:
+    limits.require_at_most(len(data), limits.WORKBOOK_BYTES, "bytes", name, "Save the sheet as CSV.")
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        if source.sheet and source.sheet not in book.sheet_names:
+            raise NeedsMapping(f"{name} has no sheet {quoted(source.sheet)}, only {listed(book.sheet_names)}.")
+        sheets = [book.get_sheet_by_name(title) for title in ([source.sheet] if source.sheet else book.sheet_names)]
+    except CalamineError as error:
+        raise InputError(f"{name} is damaged, cut off or protected, or is not a workbook ({error}).") from error
+    sheets = [sheet for sheet in sheets if sheet.height]
+    if not sheets:
+        raise InputError(f"{name} is empty.")
+    with_formants = [sheet for sheet in sheets if any(roles_named(row) >= 2 for row in _rows(sheet, HEAD_ROWS))]
+    if len(with_formants) > 1:
+        raise SeveralSheets(name, [sheet.name for sheet in with_formants])
+    sheet = (with_formants or sheets)[0]
+    monitor.progress(0.3, f"Reading {name}")
+    table = from_rows(name, _rows(sheet), source.replace(sheet=sheet.name))
+    table.sheets = tuple(book.sheet_names)
+    return table
+
+
+def _rows(sheet: CalamineSheet, most: int | None = None) -> list[list[str]]:
+    limits.require_at_most(sheet.total_width, limits.COLUMNS, "columns", f"The sheet {quoted(sheet.name)}")
+    return [[cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False, nrows=most)]
+
+
+def cell_text(cell: Any) -> str:
+    """A workbook stores talker 1 as the number 1.0."""
+    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)

@@ -1,0 +1,21 @@
+"""The failures that a user can cause. Each message is a sentence to show as it is."""
+
+
+class InputError(Exception):
+    """A file or a setting cannot be used."""
+
+
+class NeedsMapping(InputError):
+    """The layout of a table is incomplete or ambiguous, and only the user can settle it."""
+
+
+class DataChanged(InputError):
+    """A data file differs from the one that a study was saved with."""
+
+
+class Unsupported(InputError):
+    """The data cannot support one account or one cell. The rest of a run goes on."""
+
+
+class Cancelled(Exception):
+    """The user stopped the work."""

@@ -1,0 +1,87 @@
+"""A study laid out on its data: the tokens, the folds and the conditions that all accounts share."""
+
+from dataclasses import dataclass
+from functools import lru_cache, partial
+
+import numpy as np
+
+from core import limits
+from core.data.cues import cue_set_name
+from core.data.labels import Labels
+from core.data.preparation import Prepared
+from core.evaluation.splits import Split, make_folds, usable
+from core.models.listener import Training, generator
+from core.normalization import Normalizer
+from core.study import Study
+
+ALL = "all"
+# The first number of each random stream's key.
+FOLDS, LEARNING, TESTING, ADAPTING = range(4)
+_CACHE_BYTES = 64_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Condition:
+    """A cue set on a subset of the tokens."""
+
+    cues: tuple[str, ...]
+    subset: str
+    # The tokens of the subset that have every cue, and their vowels.
+    rows: np.ndarray
+    vowel: Labels
+    # How many of the subset lacked a cue.
+    left_out: int
+
+    @property
+    def name(self) -> str:
+        return cue_set_name(self.cues)
+
+
+class Design:
+    def __init__(self, study: Study, prepared: Prepared, split: Split | None = None) -> None:
+        split = split or study.split
+        self.study = study
+        self.prepared = usable(prepared, split)
+        self.tokens = self.prepared.tokens
+        self.folds = make_folds(self.prepared, split, generator(study.seed, FOLDS))
+        self.conditions = [self._condition(cues, *subset) for cues in study.cues for subset in self._subsets()]
+        # Subsets and cue sets reuse the same normalized values.
+        self.normalizer = lru_cache(max(1, _CACHE_BYTES // (100 * len(self.tokens))))(self._fit)
+        self.values = lru_cache(max(1, _CACHE_BYTES // (8 * len(self.tokens))))(self._values)
+
+    def cues(self, account: str, fold: int | None, cues: tuple[str, ...], rows: np.ndarray) -> np.ndarray:
+        """Tokens × cues, normalized as in that fold or with None on all tokens. Raises Unsupported if undefined."""
+        return self.normalizer(account, fold).matrix(cues, rows, partial(self.values, account, fold))
+
+    def training(self, account: str, fold: int | None, condition: Condition, chosen: np.ndarray) -> Training:
+        """`chosen` are positions among the condition's tokens."""
+        x = self.cues(account, fold, condition.cues, condition.rows[chosen])
+        return Training(x, condition.vowel.codes[chosen], condition.cues, condition.vowel.names)
+
+    def parts(self, condition: Condition, fold: int) -> tuple[np.ndarray, np.ndarray]:
+        """The positions, among the condition's tokens, of those that train and those that test."""
+        train, test = self.folds.train(fold)[condition.rows], self.folds.test(fold)[condition.rows]
+        return np.flatnonzero(train), np.flatnonzero(test)
+
+    def whole_conditions(self) -> list[Condition]:
+        return [condition for condition in self.conditions if condition.subset == ALL]
+
+    def _fit(self, account: str, fold: int | None) -> Normalizer:
+        masks = (None, None) if fold is None else (self.folds.basis(fold), self.folds.train(fold))
+        return self.study.fit(account, self.tokens, *masks)
+
+    def _values(self, account: str, fold: int | None, cue: str) -> np.ndarray:
+        return self.normalizer(account, fold).apply(cue)
+
+    def _subsets(self) -> list[tuple[str, np.ndarray | bool]]:
+        if not (column := self.study.subset_by):
+            return [(ALL, True)]
+        labels = self.prepared.labels(column)
+        limits.require_at_most(len(labels.names), limits.SUBSETS, "values", f"The subset column {column}")
+        titles = {"": "(empty)", ALL: f"{column} = {ALL}"}
+        return [*((titles.get(name, name), labels.codes == i) for i, name in enumerate(labels.names)), (ALL, True)]
+
+    def _condition(self, cues: tuple[str, ...], subset: str, members: np.ndarray | bool) -> Condition:
+        complete = np.logical_and.reduce([self.tokens.has(cue) for cue in cues])
+        rows = np.flatnonzero(complete & members)
+        return Condition(cues, subset, rows, self.tokens.vowel.take(rows), int(np.count_nonzero(~complete & members)))

@@ -1,0 +1,92 @@
+"""How often each candidate wins under noise, by integration instead of sampling.
+
+A candidate's disharmony is the greatest of its terms, each a ranking plus noise. With Fv its distribution,
+P(v wins) = ∫ ∏(u≠v) (1 − Fu) dFv. The integrand is smooth, so the trapezoid rule on a coarse lattice is accurate.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+from scipy.special import ndtr
+
+from core.compiled import kernel
+
+_STEPS_PER_SD = 5
+# The noise is tabulated this much more finely than the lattice, and interpolated.
+_PHASES = 128
+
+
+def win_probabilities(terms: np.ndarray, sd: float, gumbel: bool) -> np.ndarray:
+    """`terms` is tableaux × terms × vowels. Their noise is Gaussian, less a standard Gumbel if `gumbel`."""
+    step, table = _noise_table(sd, gumbel)
+    return _integrate(np.ascontiguousarray(terms / step), table)
+
+
+@lru_cache(maxsize=16)
+def _noise_table(sd: float, gumbel: bool) -> tuple[float, np.ndarray]:
+    """The lattice's step, and the noise's distribution and density as 2 × phases × lattice points."""
+    step = np.hypot(sd, float(gumbel)) / _STEPS_PER_SD
+    reach = int((6.5 * sd + 20 * gumbel) / step) + 2
+    t = step * (np.arange(-reach, reach + 1) - np.arange(_PHASES + 1)[:, None] / _PHASES)
+    if not gumbel:
+        return step, np.stack([ndtr(t / sd), np.exp(-((t / sd) ** 2) / 2)])
+    z = np.arange(-7, 7, 0.3 / max(sd, 1))
+    table = np.zeros((2, *t.shape))
+    for shift, weight in zip(z * sd, np.exp(-(z**2) / 2) / np.exp(-(z**2) / 2).sum(), strict=True):
+        rate = np.exp(np.minimum(t - shift, 50))
+        table[0] += weight * -np.expm1(-rate)
+        table[1] += weight * rate * np.exp(-rate)
+    return step, table
+
+
+@kernel
+def _integrate(terms: np.ndarray, table: np.ndarray) -> np.ndarray:
+    """`terms` are in lattice steps. The density may be off by a constant factor, which the last step divides out."""
+    tableaux, count, vowels = terms.shape
+    points = table.shape[2]
+    out = np.zeros((tableaux, vowels))
+    below, density = np.empty((vowels, points)), np.empty((vowels, points))
+    tops, others = np.empty(vowels), np.empty(points)
+    for i in range(tableaux):
+        lowest = np.inf
+        for v in range(vowels):
+            tops[v] = terms[i, 0, v]
+            for c in range(1, count):
+                tops[v] = max(tops[v], terms[i, c, v])
+            lowest = min(lowest, tops[v])
+        # The winning disharmony lies within the noise's reach of the lowest top, so the lattice is centred there.
+        others[:] = 1.0
+        for v in range(vowels):
+            if tops[v] - lowest >= points:
+                continue
+            F, f = below[v], density[v]
+            F[:], f[:] = 1.0, 0.0
+            for c in range(count):
+                offset = terms[i, c, v] - lowest
+                if offset <= -points:
+                    continue
+                shift = int(np.floor(offset))
+                phase = min(int((offset - shift) * _PHASES), _PHASES - 1)
+                part = (offset - shift) * _PHASES - phase
+                start, stop = max(shift, 0), min(points + shift, points)
+                F[:start], f[:start] = 0.0, 0.0
+                for j in range(np.uint64(start), np.uint64(stop)):
+                    k = np.uint64(np.int64(j) - shift)
+                    cdf = table[0, phase, k] + part * (table[0, phase + 1, k] - table[0, phase, k])
+                    pdf = table[1, phase, k] + part * (table[1, phase + 1, k] - table[1, phase, k])
+                    f[j] = f[j] * cdf + F[j] * pdf
+                    F[j] *= cdf
+            for j in range(points):
+                F[j] = max(1 - F[j], 1e-17)
+                others[j] *= F[j]
+        total = 0.0
+        for v in range(vowels):
+            if tops[v] - lowest < points:
+                wins = 0.0
+                for j in range(points):
+                    wins += density[v, j] * others[j] / below[v, j]
+                out[i, v] = wins
+                total += wins
+        for v in range(vowels):
+            out[i, v] /= total
+    return out

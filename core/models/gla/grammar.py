@@ -1,0 +1,89 @@
+"""A grammar of cue constraints: "F1 in this bin is not /i/", one for each cue, bin and vowel."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from core.models.gla.bins import Bins, distinct_rows
+from core.models.listener import Model
+
+if TYPE_CHECKING:
+    from core.models.gla.learner import GLA
+
+INITIAL_RANKING = 100.0
+
+
+@dataclass(eq=False)
+class History:
+    trials: np.ndarray
+    # Snapshots × bins × vowels. Only the first `filled` are there yet.
+    rankings: np.ndarray
+    filled: int = 1
+
+
+@dataclass(eq=False)
+class Grammar(Model):
+    table: ClassVar[str] = "rankings"
+
+    settings: "GLA"
+    cues: tuple[str, ...]
+    vowels: tuple[str, ...]
+    bins: Bins
+    # Bins × vowels.
+    rankings: np.ndarray
+    history: History | None = None
+
+    def probabilities(self, x: np.ndarray) -> np.ndarray:
+        from core.models.gla.exact import win_probabilities
+
+        rows, tableau = distinct_rows(self.bins.rows(x))
+        terms, sd = self.rankings[rows], self.settings.noise
+        if self.settings.grammar != "ot":
+            terms, sd = terms.sum(1, keepdims=True), sd * np.sqrt(len(self.cues))
+        return win_probabilities(terms, sd, self.settings.grammar == "maxent")[tableau]
+
+    def responses(self, x: np.ndarray, rng: np.random.Generator, share: float = 1.0) -> np.ndarray:
+        from core.models.gla.trials import sample
+
+        if not self.settings.test_trials:
+            return self.probabilities(x)
+        repeats = int(np.ceil(self.settings.test_trials * share / len(x)))
+        return sample(rng, self.rankings, self.bins.rows(x), repeats, float(self.settings.noise), self.settings.kind)
+
+    def constraint(self, row: int, vowel: int, unit: str = "") -> str:
+        cue, label = self.cues[self.bins.cue_of_row[row]], self.vowels[vowel]
+        bracketed = label if label[0] in "/[" and label[-1] in "/]" else f"/{label}/"
+        return f"{cue} {self.bins.span(row)}{unit and ' ' + unit} is not {bracketed}"
+
+    def describe(self) -> dict[str, Any]:
+        rows, vowels = np.indices(self.rankings.shape).reshape(2, -1)
+        cue = self.bins.cue_of_row[rows]
+        low, high = np.array([self.bins.bounds(row) for row in range(len(self.rankings))])[rows].T
+        return {
+            "cue": np.array(self.cues, object)[cue],
+            "bin": rows - self.bins.starts[cue] + 1,
+            # An open end is an empty cell, since spreadsheets have no infinity.
+            "bin_low": np.where(np.isinf(low), np.nan, low),
+            "bin_high": np.where(np.isinf(high), np.nan, high),
+            "vowel": np.array(self.vowels, object)[vowels],
+            "ranking": self.rankings.ravel(),
+        }
+
+    def grid(self, cue: int, low: float, high: float) -> np.ndarray:
+        first, second = self.bins.edges[cue][:2]
+        width = second - first
+        before, after = np.floor((low - first) / width), np.ceil((high - first) / width)
+        return first + width * np.arange(max(before, -20), min(after, len(self.bins.edges[cue]) + 20) + 1)
+
+    @property
+    def trials(self) -> np.ndarray:
+        return self.history.trials[: self.history.filled] if self.history else np.zeros(0, int)
+
+    def at(self, snapshot: int) -> "Grammar":
+        if self.history is None:
+            return self
+        return replace(self, rankings=self.history.rankings[min(snapshot, self.history.filled - 1)].astype(float))
+
+    def initial(self) -> "Grammar":
+        return replace(self, rankings=np.full_like(self.rankings, INITIAL_RANKING))

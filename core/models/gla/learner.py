@@ -1,0 +1,145 @@
+"""The settings of the Gradual Learning Algorithm, and its schedule."""
+
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, get_args
+
+import numpy as np
+
+from core.errors import InputError
+from core.models.gla.bins import Bins
+from core.models.gla.grammar import INITIAL_RANKING, Grammar, History
+from core.models.listener import Listener, Model, Training
+from core.monitor import Monitor
+from core.settings import about
+
+Kind = Literal["ot", "harmonic", "maxent"]
+Rule = Literal["symmetric-all", "symmetric-one", "demotion-only", "weighted-2012"]
+
+# Between looks at the monitor, the loop visits about this many constraints: some tens of milliseconds.
+_VISITS_PER_CALL = 16_000_000
+
+
+class Binned(NamedTuple):
+    cues: tuple[str, ...]
+    vowels: tuple[str, ...]
+    bins: Bins
+    rows: np.ndarray
+    vowel: np.ndarray
+
+
+class GLA(Listener, frozen=True, tag="gla"):
+    title: ClassVar[str] = "Stochastic OT (GLA)"
+    summary: ClassVar[str] = "Cue constraints, ranked by the Gradual Learning Algorithm"
+    source: ClassVar[str] = "Escudero & Bion 2007"
+    stochastic: ClassVar[bool] = True
+
+    grammar: Annotated[
+        Kind,
+        about(
+            "Grammar",
+            "OT hears the vowel whose highest violated constraint is lowest. Harmonic Grammar takes the least sum. "
+            "Maximum Entropy picks in proportion to exp(−sum).",
+        ),
+    ] = "ot"
+    update_rule: Annotated[
+        Rule,
+        about(
+            "Update rule",
+            "Which constraints move after an error, as in Praat: all that tell the two vowels apart, one drawn from "
+            "the whole grammar, only the intended vowel's highest (down), or that one down and the wrong winner's up "
+            "by a shared step (“Weighted all up, highest down (2012)”).",
+        ),
+    ] = "symmetric-all"
+    f1_bins: Annotated[int, about("F1 bins", "How many bins F1 is cut into.", ge=2, le=100)] = 14
+    f2_bins: Annotated[int, about("F2 bins", "How many bins F2 is cut into.", ge=2, le=100)] = 10
+    other_bins: Annotated[int, about("Other bins", "How many bins any other cue is cut into.", ge=2, le=100)] = 10
+    noise: Annotated[
+        float, about("Evaluation noise", "The SD of the noise added to each ranking at each trial.", ge=0, le=20)
+    ] = 2.0
+    trials: Annotated[int, about("Trials per stage", "Tokens heard at each plasticity.", ge=1, le=10**8)] = 100_000
+    stages: Annotated[int, about("Stages", "How many plasticities the learner goes through.", ge=1, le=20)] = 4
+    plasticity: Annotated[float, about("Plasticity", "How far a ranking moves in the first stage.", gt=0, le=100)] = 1.0
+    decrement: Annotated[
+        float, about("Plasticity factor", "Each stage's plasticity is the last one's times this.", gt=0, le=1)
+    ] = 0.1
+    plasticity_spread: Annotated[
+        float, about("Plasticity spread", "The SD of a step, as a share of the plasticity.", ge=0, le=1)
+    ] = 0.1
+    test_trials: Annotated[
+        int,
+        about(
+            "Test trials",
+            "0 computes the expected accuracy exactly. Any other number samples that many noisy trials, spread evenly "
+            "over the test tokens.",
+            ge=0,
+            le=10**7,
+        ),
+    ] = 0
+
+    @property
+    def kind(self) -> int:
+        return get_args(Kind).index(self.grammar)
+
+    def check(self) -> None:
+        if self.noise < 0.001 and self.grammar != "maxent":
+            raise InputError("Without evaluation noise all candidates would tie. Set it to 0.001 or more.")
+        if self.grammar != "ot" and self.update_rule in ("demotion-only", "weighted-2012"):
+            raise InputError(f"The rule {self.update_rule} needs strict ranking. Use it with the OT grammar.")
+
+    def bin_counts(self, cues: Sequence[str]) -> list[int]:
+        counts = {"F1": self.f1_bins, "F2": self.f2_bins}
+        return [counts.get(cue.partition("@")[0], self.other_bins) for cue in cues]
+
+    def snapshot_size(self, cues: Sequence[str], vowels: int) -> int:
+        return sum(self.bin_counts(cues)) * vowels
+
+    def snapshot_trials(self, snapshots: int) -> np.ndarray:
+        """Trial 0, then a logarithmic series, since most movement comes early."""
+        if not snapshots:
+            return np.zeros(0, np.int64)
+        series = np.geomspace(11, self.trials * self.stages + 10, max(snapshots - 1, 2)) - 10
+        return np.unique(np.rint([0, *series]).astype(np.int64))
+
+    def prepare(self, training: Training) -> Binned:
+        bins = Bins.fit(training.x, self.bin_counts(training.cues))
+        return Binned(training.cues, training.vowels, bins, bins.rows(training.x), training.vowel.astype(np.uint16))
+
+    def learn(
+        self,
+        prepared: Sequence[Any],
+        rng: np.random.Generator,
+        monitor: Monitor,
+        snapshots: int = 0,
+        show: Callable[[Sequence[Model]], None] | None = None,
+    ) -> Sequence[Model]:
+        from core.models.gla import trials
+
+        cues, vowels, bins, _, vowel = prepared[0]
+        rows = np.stack([binned.rows for binned in prepared])
+        rankings = np.full((len(rows), bins.starts[-1], len(vowels)), INITIAL_RANKING)
+        when = self.snapshot_trials(snapshots)
+        recorded = np.full((len(rows), len(when), *rankings.shape[1:]), INITIAL_RANKING, np.float32)
+        histories = [History(when, record) if snapshots else None for record in recorded]
+        grammars = [
+            Grammar(self, cues, vowels, p.bins, *rest) for p, *rest in zip(prepared, rankings, histories, strict=True)
+        ]
+
+        # Whole blocks, so that where the loop pauses has no bearing on what it draws.
+        block = trials.block_trials(len(cues), len(vowels))
+        stride = block * max(1, _VISITS_PER_CALL // (block * len(cues) * len(vowels) * (len(rows) + 3)))
+        rule = get_args(Rule).index(self.update_rule)
+        for stage in range(self.stages):
+            step = float(self.plasticity * self.decrement**stage)
+            end = (stage + 1) * self.trials
+            for done in range(end - self.trials, end, stride):
+                until = min(done + stride, end)
+                trials.learn(
+                    rng, rankings, rows, vowel, done, until, step, step * self.plasticity_spread, float(self.noise),
+                    self.kind, rule, when, recorded,
+                )  # fmt: skip
+                for history in filter(None, histories):
+                    history.filled = int(np.searchsorted(when, until, side="right"))
+                if show:
+                    show(grammars)
+                monitor.progress(until / (self.trials * self.stages), "Learning")
+        return grammars

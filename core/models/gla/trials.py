@@ -1,0 +1,138 @@
+"""The compiled trials: evaluate a token under noise, and learn from an error."""
+
+import numpy as np
+
+from core.compiled import inlined, kernel
+
+# In the order of the choices in `GLA`.
+OT, HARMONIC, MAXENT = range(3)
+SYMMETRIC_ALL, SYMMETRIC_ONE, DEMOTION_ONLY, WEIGHTED_2012 = range(4)
+
+# Trials draw their random numbers in blocks that stay in the processor's nearest cache.
+_BLOCK_NUMBERS = 2560
+
+
+@inlined
+def _winner(r, bins, noise, at, cues, kind):  # type: ignore[no-untyped-def]
+    """The candidate whose highest noisy constraint, or whose sum of them, is least. `noise[at:]` is vowels × cues."""
+    least, winner = np.inf, np.uint64(0)
+    for v in range(np.uint64(r.shape[1])):
+        first = at + v * cues
+        disharmony = r[bins[0], v] + noise[first]
+        for c in range(np.uint64(1), cues):
+            other = r[bins[c], v] + noise[first + c]
+            disharmony = (other if other > disharmony else disharmony) if kind == OT else disharmony + other
+        winner = v if disharmony < least else winner
+        least = disharmony if disharmony < least else least
+    return winner
+
+
+@kernel
+def _draw_noise(rng: np.random.Generator, noise: np.ndarray, sd: float, cues: int, kind: int) -> None:
+    for i in range(len(noise)):
+        noise[i] = sd * rng.standard_normal()
+    if kind == MAXENT:
+        # Taking the least sum after subtracting Gumbel noise picks in proportion to exp(−sum).
+        for i in range(0, len(noise), cues):
+            noise[i] += np.log(rng.standard_exponential())
+
+
+@inlined
+def _run_block(r, rows, vowel, tokens, steps, picks, noise, begin, end, cues, kind, rule):  # type: ignore[no-untyped-def]
+    width = np.uint64(r.shape[1]) * cues
+    for t in range(np.uint64(begin), np.uint64(end)):
+        bins, intended, step = rows[tokens[t]], np.uint64(vowel[tokens[t]]), steps[t]
+        heard = _winner(r, bins, noise, t * width, cues, kind)
+        if heard == intended:
+            continue
+        if rule == SYMMETRIC_ALL:
+            for c in range(cues):
+                r[bins[c], heard] += step
+                r[bins[c], intended] -= step
+        elif rule == SYMMETRIC_ONE:
+            # As in Praat, the one is drawn from the whole grammar, and moves only if it tells the two apart.
+            row, v = divmod(picks[t], np.uint64(r.shape[1]))
+            for c in range(cues):
+                if bins[c] == row:
+                    r[row, v] += step * (int(v == heard) - int(v == intended))
+        else:
+            first, highest = t * width + intended * cues, np.uint64(0)
+            for c in range(cues):
+                if r[bins[c], intended] + noise[first + c] > r[bins[highest], intended] + noise[first + highest]:
+                    highest = c
+                if rule == WEIGHTED_2012:
+                    r[bins[c], heard] += step / (cues + 1)
+            r[bins[highest], intended] -= step
+
+
+@kernel
+def block_trials(cues: int, vowels: int) -> int:
+    return max(1, _BLOCK_NUMBERS // (cues * vowels))
+
+
+@kernel
+def learn(
+    rng: np.random.Generator,
+    rankings: np.ndarray,
+    rows: np.ndarray,
+    vowel: np.ndarray,
+    done: int,
+    until: int,
+    plasticity: float,
+    plasticity_sd: float,
+    noise_sd: float,
+    kind: int,
+    rule: int,
+    snapshot_trials: np.ndarray,
+    history: np.ndarray,
+) -> None:
+    """Take several grammars from trial `done` to trial `until`, on the same tokens under the same noise.
+
+    `rankings` is grammars × bins × vowels, `rows` is grammars × tokens × cues, and `history` is grammars × snapshots ×
+    bins × vowels. What is drawn never depends on the rankings, so no grammar depends on another.
+    """
+    grammars, count, cues = rows.shape
+    vowels = rankings.shape[2]
+    size = block_trials(cues, vowels)
+    noise, steps = np.empty(size * vowels * cues), np.empty(size)
+    tokens, picks = np.empty(size, np.uint64), np.zeros(size, np.uint64)
+    snapshot = 0
+    while snapshot < len(snapshot_trials) and snapshot_trials[snapshot] <= done:
+        snapshot += 1
+    for start in range(done, until, size):
+        _draw_noise(rng, noise, noise_sd, cues, kind)
+        for t in range(size):
+            tokens[t] = int(rng.random() * count)
+            steps[t] = plasticity + plasticity_sd * rng.standard_normal()
+            if rule == SYMMETRIC_ONE:
+                picks[t] = int(rng.random() * rankings[0].size)
+        begin, last = 0, min(size, until - start)
+        while begin < last:
+            due = snapshot < len(snapshot_trials) and snapshot_trials[snapshot] <= start + last
+            end = snapshot_trials[snapshot] - start if due else last
+            for g in range(grammars):
+                r, bins = rankings[g], rows[g]
+                # The same code twice: with the usual settings as constants, the compiler unrolls it.
+                if cues == 2 and kind == OT:
+                    _run_block(r, bins, vowel, tokens, steps, picks, noise, begin, end, np.uint64(2), OT, rule)
+                else:
+                    _run_block(r, bins, vowel, tokens, steps, picks, noise, begin, end, np.uint64(cues), kind, rule)
+                if due:
+                    for row in range(len(r)):
+                        for v in range(vowels):
+                            history[g, snapshot, row, v] = r[row, v]
+            begin, snapshot = end, snapshot + due
+
+
+@kernel
+def sample(
+    rng: np.random.Generator, rankings: np.ndarray, rows: np.ndarray, repeats: int, noise_sd: float, kind: int
+) -> np.ndarray:
+    """Tokens × vowels: the share of `repeats` noisy evaluations that each vowel wins."""
+    count, cues = rows.shape
+    shares, noise = np.zeros((count, rankings.shape[1])), np.empty(rankings.shape[1] * cues)
+    for i in range(count):
+        for _ in range(repeats):
+            _draw_noise(rng, noise, noise_sd, cues, kind)
+            shares[i, _winner(rankings, rows[i], noise, np.uint64(0), np.uint64(cues), kind)] += 1 / repeats
+    return shares

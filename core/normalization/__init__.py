@@ -1,0 +1,6 @@
+"""Talker-normalization accounts. To add one, write one `define(...)` in accounts.py."""
+
+from core.normalization.account import Account, Normalizer
+from core.normalization.accounts import ACCOUNTS, FAMILIES, account, define
+
+__all__ = ["ACCOUNTS", "FAMILIES", "Account", "Normalizer", "account", "define"]

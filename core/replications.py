@@ -1,0 +1,53 @@
+"""The papers' studies. Each is a study file in resources/studies, run like any other."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.data.source import Source
+from core.errors import InputError
+from core.study import Study
+from resources import STUDIES
+
+
+@dataclass(frozen=True)
+class Replication:
+    name: str
+    title: str
+    # What to give it, as a sentence.
+    data: str
+    # Studies of bundled examples that stand in when there is no file.
+    stand_ins: tuple[str, ...] = ()
+
+    def on(self, source: Source) -> Study:
+        """`source` names the user's files, and any layout of theirs."""
+        if not source.files:
+            raise InputError(self.data)
+        return bundled(self.name).replace(data=source)
+
+    def examples(self) -> dict[str, Study]:
+        return {name: bundled(f"{self.name}-{name}") for name in self.stand_ins}
+
+
+def bundled(name: str) -> Study:
+    from core.study_file import read_study
+
+    return read_study(Path(STUDIES, f"{name}.toml"))
+
+
+_SWEDISH = (
+    "This study needs the authors' Swedish vowels, Persson_2021_L1_vowels_wDistrOutliers.csv, from osf.io/zb8gx or "
+    "from hlplab/SwehVd-article on GitHub."
+)
+REPLICATIONS = {
+    replication.name: replication
+    for replication in (
+        Replication(
+            "escudero-bion-2007",
+            "Escudero & Bion (2007)",
+            "This study needs a table with a gender column and at least four women and four men.",
+            ("portuguese", "peterson-barney"),
+        ),
+        Replication("persson-jaeger-2023", "Persson & Jaeger (2023)", _SWEDISH),
+        Replication("swedish-dynamics", "Swedish formant dynamics", _SWEDISH),
+    )
+}

@@ -1,0 +1,54 @@
+"""The one function that runs a study, for the window, the command line and scripts alike."""
+
+from dataclasses import replace
+
+from core.analyses.adaptation import adaptation
+from core.analyses.listener_fit import listener_fit, read_responses
+from core.analyses.overlap import overlap
+from core.data.dataset import Dataset
+from core.data.load import load
+from core.data.preparation import prepare
+from core.errors import InputError
+from core.evaluation.design import Design
+from core.evaluation.grid import Grid, GridRun, cores
+from core.monitor import Monitor
+from core.results import Results
+from core.study import Study
+
+
+def run(
+    study: Study,
+    dataset: Dataset | None = None,
+    monitor: Monitor | None = None,
+    threads: int | None = None,
+    snapshots: bool = False,
+) -> Results:
+    """`dataset` saves reading the study's files. The monitor gets progress, and partial `Results` as cells finish.
+
+    `snapshots` records the course of one learner in each cell. Neither it nor `threads` changes any result.
+    """
+    monitor = monitor or Monitor()
+    study = study.checked()
+    dataset = load(study.data, monitor) if dataset is None else dataset
+    responses = read_responses(study.responses, dataset, monitor) if study.responses.files else None
+    study = study.replace(data=dataset.source, responses=responses.source if responses else study.responses)
+    monitor.progress(0, "Preparing")
+    prepared = prepare(dataset, study.preparation)
+    design = Design(study, prepared)
+
+    tables, notes = {}, list[str]()
+    if study.overlap:
+        tables["overlap"] = overlap(design, monitor, notes)
+    if responses:
+        tables["listener_fit"] = listener_fit(design, responses, monitor, notes)
+    if study.adaptation:
+        tables["adaptation"] = adaptation(design, monitor, notes)
+
+    def so_far(grid: Grid) -> Results:
+        return Results(study, design, grid.copy(), tables, tuple(notes))
+
+    grid = GridRun(design, monitor, lambda grid: monitor.on_partial(so_far(grid)), snapshots).run(threads or cores())
+    if not grid.cells:
+        key, reason = next(iter(grid.skipped.items()))
+        raise InputError(f"Nothing could be evaluated. For {key.normalizer} on {key.cues}, {reason}.")
+    return replace(so_far(grid), complete=True)

@@ -1,0 +1,130 @@
+"""One immutable description of an analysis. `core.study_file` gives its TOML form."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+import numpy as np
+
+from core import limits
+from core.data.cues import Cue
+from core.data.preparation import Preparation
+from core.data.source import Source
+from core.data.tokens import Tokens
+from core.errors import InputError
+from core.evaluation.splits import Split
+from core.models import GLA, AnyListener
+from core.normalization import Normalizer, account
+from core.settings import Settings, about
+
+ADAPTATION_SIZES = (2, 3, 5, 8, 12, 20, 30, 50, 100)
+
+
+class Published(Settings, frozen=True):
+    """A paper's accuracies, by normalizer, to set beside ours in a column of the summary."""
+
+    cues: str
+    subset: str
+    accuracy: dict[str, float]
+    column: Annotated[str, msgspec.Meta(pattern=r"^published\w*$")] = "published"
+
+
+class Study(Settings, frozen=True):
+    title: str = ""
+    # Shown with the results.
+    note: str = ""
+    normalizers: tuple[str, ...] = ("hz", "lobanov", "nearey1", "gerstman")
+    cues: tuple[tuple[str, ...], ...] = (("F1", "F2"),)
+    # Each value of this column is also analysed alone.
+    subset_by: str = ""
+    learners: Annotated[
+        int,
+        about("Learners", "How many GLA learners train on each fold. Their results are averaged.", ge=1, le=10_000),
+    ] = 1
+    seed: Annotated[int, about("Seed", "One seed gives one result.", ge=0, le=2**31 - 1)] = 0
+    duration: Annotated[
+        Literal["account", "centred", "log-z"],
+        about(
+            "Duration",
+            "As the account has it (raw, except under C-CuRE), or for every account centred by talker, or its "
+            "logarithm z-scored by talker.",
+        ),
+    ] = "account"
+    dynamics: Annotated[
+        Literal["account", "z"],
+        about(
+            "Dynamic cues",
+            "Time points and DCT coefficients come from the track as the account normalizes it. With z, each is then "
+            "z-scored by talker.",
+        ),
+    ] = "account"
+    intervals: Annotated[
+        Literal["auto", "folds"],
+        about(
+            "Intervals",
+            "Auto resamples test talkers, or tokens if there are under 8. Folds averages each fold's interval over "
+            "tokens, as Persson & Jaeger did.",
+        ),
+    ] = "auto"
+    # Numbers of tokens heard from a new talker.
+    adaptation: tuple[Annotated[int, msgspec.Meta(ge=1)], ...] = ()
+    # Two vowels.
+    overlap: tuple[str, ...] = ()
+    data: Source = msgspec.field(default_factory=Source)
+    preparation: Preparation = msgspec.field(default_factory=Preparation)
+    split: Split = msgspec.field(default_factory=Split)
+    models: tuple[AnyListener, ...] = (GLA(),)
+    # A table of real listeners' responses.
+    responses: Source = msgspec.field(default_factory=Source)
+    published: tuple[Published, ...] = ()
+
+    @property
+    def sources(self) -> list[Path]:
+        """The files that it reads, which nothing may overwrite."""
+        return self.data.paths + self.responses.paths
+
+    def accepting_changes(self) -> "Study":
+        """Forgets the checksums. Tokens excluded by position may now be others, so those exclusions are refused."""
+        if self.preparation.exclude:
+            raise InputError(
+                "The study excludes single tokens by position, which may mean other tokens in changed data. "
+                "Remove its `exclude` list first."
+            )
+        return self.replace(data=self.data.replace(checksums=()), responses=self.responses.replace(checksums=()))
+
+    def fit(
+        self, name: str, tokens: Tokens, basis: np.ndarray | None = None, training: np.ndarray | None = None
+    ) -> Normalizer:
+        return account(name).fit(tokens, basis, training, self.duration, self.dynamics)
+
+    def checked(self) -> "Study":
+        """With every value within its limits and cues in their standard spelling, or an InputError."""
+        study = from_builtins(msgspec.to_builtins(self))
+        for what, chosen in (("normalizer", study.normalizers), ("model", study.models), ("cue", study.cues)):
+            if not chosen or () in chosen:
+                raise InputError(f"Choose at least one {what}.")
+        cues = tuple(tuple(dict.fromkeys(str(Cue.parse(cue)) for cue in cue_set)) for cue_set in study.cues)
+        limits.require_at_most(max(map(len, cues)), limits.CUES, "cues", "A cue set")
+        if len({model.name() for model in study.models}) < len(study.models):
+            raise InputError("A study can hold each model once.")
+        for model in study.models:
+            model.check()
+        if study.overlap and (len(study.overlap) != 2 or len(set(study.overlap)) != 2):
+            raise InputError("Overlap takes two different vowels.")
+        normalizers = tuple(account(name).name for name in dict.fromkeys(study.normalizers))
+        return study.replace(cues=tuple(dict.fromkeys(cues)), normalizers=normalizers)
+
+
+def from_builtins(settings: object) -> Study:
+    try:
+        return msgspec.convert(settings, Study)
+    except msgspec.ValidationError as error:
+        problem, _, where = str(error).replace("`", "").partition(" - at $.")
+        if unknown := re.match(r"Object contains unknown field (.*)", problem):
+            raise InputError(f"There is no setting “{where and where + '.'}{unknown[1]}”.") from error
+        problem = re.sub(r"\bint\b", "a whole number", re.sub(r"\bfloat\b", "a number", problem))
+        problem = problem.replace("Invalid enum value", "It cannot be").replace(
+            "Object missing required field", "It needs"
+        )
+        raise InputError(f"The setting “{where}” is not valid. {problem}.") from error

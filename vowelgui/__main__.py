@@ -1,0 +1,5 @@
+import sys
+
+from vowelgui.cli import main
+
+sys.exit(main())
