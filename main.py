@@ -2,7 +2,7 @@
 
 import sys
 
-from launch import libraries_installed, launch
+from launch import launch, libraries_installed
 
 if __name__ == "__main__":
     if not libraries_installed():

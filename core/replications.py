@@ -1,6 +1,6 @@
 """The papers' studies. Each is a study file in resources/studies, run like any other."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from core.data.source import Source
@@ -15,8 +15,8 @@ class Replication:
     title: str
     # What to give it, as a sentence.
     data: str
-    # Studies of bundled examples that stand in when there is no file.
-    stand_ins: tuple[str, ...] = ()
+    # The bundled examples that stand in when there is no file: the end of their study's name, and a title.
+    stand_ins: dict[str, str] = field(default_factory=dict)
 
     def on(self, source: Source) -> Study:
         """`source` names the user's files, and any layout of theirs."""
@@ -45,7 +45,7 @@ REPLICATIONS = {
             "escudero-bion-2007",
             "Escudero & Bion (2007)",
             "This study needs a table with a gender column and at least four women and four men.",
-            ("portuguese", "peterson-barney"),
+            {"portuguese": "simulated Portuguese", "peterson-barney": "Peterson & Barney"},
         ),
         Replication("persson-jaeger-2023", "Persson & Jaeger (2023)", _SWEDISH),
         Replication("swedish-dynamics", "Swedish formant dynamics", _SWEDISH),

@@ -39,7 +39,7 @@ class Results:
     @cached_property
     def notes(self) -> list[str]:
         """All that a reader of the accuracies should know."""
-        notes = [*filter(None, [self.study.note]), *self.design.prepared.notes()]
+        notes = [self.study.note] if self.study.note else []
         for condition in self.design.whole_conditions():
             if condition.left_out:
                 notes.append(f"{counted(condition.left_out, 'token')} left out of {condition.name}: a cue is missing.")
@@ -51,7 +51,7 @@ class Results:
         notes += [*self.grid.notes, *(note for cell in self.grid.cells.values() for note in cell.notes)]
         if labelled := [name for name in self.study.normalizers if ACCOUNTS[name].needs_labels]:
             notes.append(f"* Uses the test talker's vowel labels, which a listener would not have: {listed(labelled)}.")
-        return list(dict.fromkeys([*notes, *self.analysis_notes]))
+        return list(dict.fromkeys([*notes, *self.analysis_notes, *self.design.prepared.notes()]))
 
     def table_names(self, extras: Iterable[str] = ()) -> list[str]:
         """`extras` are those of ON_REQUEST to include."""

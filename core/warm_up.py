@@ -1,16 +1,13 @@
-"""Compile every loop, or load it from the cache: `python -m core.warm_up`."""
+"""Compile every loop, or load it from the cache, before a user waits for it."""
 
 from core.data.source import Source
 from core.models import GLA, IdealObserver
+from core.monitor import Monitor
 from core.runner import run
 from core.study import Study
 
 
-def warm_up() -> None:
+def warm_up(monitor: Monitor | None = None) -> None:
     data = Source(files=("example:portuguese-simulated",))
     for models in ((GLA(trials=10), IdealObserver()), (GLA(trials=10, test_trials=1),)):
-        run(Study(data=data, normalizers=("hz",), models=models), threads=1).table("summary")
-
-
-if __name__ == "__main__":
-    warm_up()
+        run(Study(data=data, normalizers=("hz",), models=models), monitor=monitor, threads=1).table("summary")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 FOLDER = Path(__file__).parent
 STUDIES = FOLDER / "studies"
-ICON = FOLDER / "icon.svg"
+ICON, TICK = FOLDER / "icon.svg", FOLDER / "tick.svg"
 
 
 class Example(NamedTuple):

@@ -125,8 +125,8 @@ def _command_parser(command: str) -> Parser:
             metavar="NAMES",
             help=f"from the list below, or all (default: {default})",
         )
-        add("--cues", type=_cues, action="append", metavar="F1,F2", help="a cue set; repeat for more. Cues are F0 to F3, "
-            "duration, F1@20 for a time point, and F1.dct1 for a DCT coefficient")  # fmt: skip
+        add("--cues", type=_cues, action="append", metavar="F1,F2", help="a cue set; repeat for more. "
+            "Cues are F0 to F3, duration, F1@20 for a time point, and F1.dct1 for a DCT coefficient")  # fmt: skip
         _parameters(parser, Study, () if command == "evaluate" else ("duration", "dynamics"))
         parser.epilog = "normalizers (* needs the talker's vowel labels):" + "".join(
             f"\n  {a.name + '*' * a.needs_labels:26}{a.formula}{a.source and f' ({a.source})'}"

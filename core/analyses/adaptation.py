@@ -13,6 +13,7 @@ from core.errors import InputError
 from core.evaluation import intervals
 from core.evaluation.design import ADAPTING, Condition, Design
 from core.evaluation.scores import score
+from core.groups import turn_within
 from core.models import Listener, Model
 from core.models.listener import generator
 from core.monitor import Monitor
@@ -70,9 +71,7 @@ def _test_after(
     copies = _with_copied_talkers(tokens, rows, copy)
 
     rng = generator(design.study.seed, ADAPTING, fold)
-    order = np.argsort(copies.talker.codes + rng.random(len(rows)))
-    turn = np.empty(len(rows), int)
-    turn[order] = np.arange(len(rows)) - np.searchsorted(copies.talker.codes[order], copies.talker.codes[order])
+    turn = turn_within(copies.talker.codes, np.argsort(copies.talker.codes + rng.random(len(rows))))
     training = np.arange(len(rows)) < len(train)
     normalizer = design.study.fit(name, copies, training | (turn < n), training)
 

@@ -15,7 +15,7 @@ from core.data.numbers import read_numbers
 from core.data.source import Source
 from core.data.tokens import Tokens
 from core.data.tracks import Tracks
-from core.errors import InputError, Unsupported
+from core.errors import InputError, NeedsMapping, Unsupported
 from core.evaluation.design import Condition, Design
 from core.monitor import Monitor
 from core.normalization import ACCOUNTS
@@ -52,7 +52,7 @@ def read_responses(source: Source, production: Dataset, monitor: Monitor) -> Res
                 raise InputError(f"The column {quoted(vowel)} of {table.name} should hold counts of responses.")
             counts[:, v] = np.bincount(stimulus, np.nan_to_num(votes))
     if not counts.any():
-        raise InputError(
+        raise NeedsMapping(
             f"{table.name} has no responses. It needs a column named response, or a column of counts named after each "
             f"vowel ({listed(vowels)})."
         )
@@ -81,7 +81,7 @@ def listener_fit(design: Design, responses: Responses, monitor: Monitor, notes: 
         counts, stimuli = counts[used], np.flatnonzero(~training)[used]
         skipped: dict[str, str] = {}
         learners = study.learners if listener.stochastic else 1
-        cues, heard = {}, {}
+        cues, heard = {}, dict[str, np.ndarray]()
         for learner in range(learners):
             monitor.progress((i + learner / learners) / len(jobs), "Fitting listeners' responses")
             for name, model in train_accounts(design, listener, condition, None, monitor, skipped, learner).items():
@@ -92,7 +92,7 @@ def listener_fit(design: Design, responses: Responses, monitor: Monitor, notes: 
                 except Unsupported as reason:
                     notes.append(f"Skipped {name} in the fit to listeners: {reason}.")
         which = {"model": listener.name(), "cues": condition.name}
-        fits = [{"normalizer": name} | which | _fit(counts, p) for name, p in heard.items()]
+        fits: list[dict[str, Any]] = [{"normalizer": name} | which | _fit(counts, p) for name, p in heard.items()]
         fits.sort(key=lambda fit: -fit["log_likelihood"])
         rows += [
             fit | {"rank": rank, "needs_labels": ACCOUNTS[fit["normalizer"]].needs_labels}

@@ -26,7 +26,8 @@ def train_accounts(
     for name in design.study.normalizers if len(chosen) else ():
         monitor.check()
         try:
-            prepared[name] = listener.prepare(design.training(name, fold, condition, chosen))
+            x = design.cues(name, fold, condition.cues, condition.rows)
+            prepared[name] = listener.prepare(condition.training(x, chosen))
         except Unsupported as reason:
             skipped[name] = str(reason)
     if not prepared:

@@ -28,7 +28,7 @@ def load(source: Source | str | Path, monitor: Monitor | None = None, needs_vowe
         raise InputError("The study names no data file.")
     if len({path.resolve() for path in paths}) < len(paths):
         raise InputError("A file is named twice, so its tokens would count twice.")
-    parts, checksums = [], []
+    parts, checksums = [], list[str]()
     for i, (path, name) in enumerate(zip(paths, _distinct_names(paths), strict=True)):
         table = read_table(path, source, _share(monitor, i, len(paths)))
         table.name = name + path.suffix

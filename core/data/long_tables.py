@@ -10,6 +10,7 @@ from core.data.columns import Columns, as_labels, parse, read_ids, read_labels, 
 from core.data.numbers import read_numbers
 from core.data.tracks import Tracks, in_time_order, point_name
 from core.errors import NeedsMapping
+from core.groups import mean_by, turn_within
 from core.words import quoted
 
 # Tracks with a clock time per frame are read off at these percentages of their span.
@@ -124,10 +125,7 @@ def number_tokens(times: Times, talker: np.ndarray, vowel: np.ndarray, ids: np.n
 
     # The rows come point by point, so the n-th row at each point belongs to the n-th token.
     measured = _combine(key, times.values)
-    order = np.argsort(measured, kind="stable")
-    nth = np.empty(len(key), np.int64)
-    nth[order] = np.arange(len(key)) - np.searchsorted(measured[order], measured[order])
-    token = _combine(key, nth)
+    token = _combine(key, turn_within(measured, np.argsort(measured, kind="stable")))
     if (np.bincount(token) != len(times.points)).any():
         raise NeedsMapping(
             "The rows cannot be matched to tokens by their order. Choose the column that names the token."
@@ -157,13 +155,6 @@ def gather(times: Times, token: np.ndarray, cues: dict[str, np.ndarray]) -> tupl
 def first_rows(numbers: np.ndarray) -> np.ndarray:
     """Where each number first occurs, given numbers in order of first appearance."""
     return np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))
-
-
-def mean_by(group: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
-    """Skips missing values."""
-    present = ~np.isnan(values)
-    with np.errstate(invalid="ignore"):
-        return np.bincount(group[present], values[present], count) / np.bincount(group[present], minlength=count)
 
 
 def _resample(time: np.ndarray, token: np.ndarray, count: int, values: np.ndarray) -> np.ndarray:

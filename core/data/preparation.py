@@ -1,5 +1,6 @@
 """Which tokens a study keeps, and under which vowel labels. The dataset itself never changes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -59,7 +60,11 @@ class Preparation(Settings, frozen=True):
         if label in self.rename:
             return tidy(self.rename[label]) or label
         label = transcription.strip_stress(label) if self.strip_stress else label
-        convert = {"none": str, "arpabet": transcription.arpabet_to_ipa, "x-sampa": transcription.xsampa_to_ipa}
+        convert: dict[str, Callable[[str], str]] = {
+            "none": str,
+            "arpabet": transcription.arpabet_to_ipa,
+            "x-sampa": transcription.xsampa_to_ipa,
+        }
         return tidy(convert[self.ipa_from](label))
 
 

@@ -15,6 +15,7 @@ from core.data.source import FREQUENCIES, Source
 from core.data.table import Table
 from core.data.tracks import NO_TRACKS, Tracks, in_time_order, middle, point_name
 from core.errors import NeedsMapping
+from core.groups import mean_by
 from core.monitor import Monitor
 from core.words import counted, listed, quoted
 
@@ -29,7 +30,7 @@ def tokenize(table: Table, roles: Roles, source: Source, talker_name: str, monit
     if roles.questions:
         raise NeedsMapping(roles.questions[0])
     mapping, notes = dict(roles.columns), []
-    labels = {
+    labels: dict[str, Labels] = {
         r: read_labels(mapping[r], table.columns) for r in ("talker", "vowel", "gender", "response") if r in mapping
     }
     if "talker" not in labels:
@@ -66,7 +67,7 @@ def tokenize(table: Table, roles: Roles, source: Source, talker_name: str, monit
         tracks, repeated = long_tables.gather(times, token, {cue: cues[cue] for cue in FREQUENCIES if cue in cues})
         starts = long_tables.first_rows(token)
         rows, columns = rows[starts], _token_columns(columns, token, starts, mapping)
-        cues = {"duration": long_tables.mean_by(token, cues["duration"], len(rows))} if "duration" in cues else {}
+        cues = {"duration": mean_by(token, cues["duration"], len(rows))} if "duration" in cues else {}
         if repeated:
             notes.append(f"{counted(repeated, 'token')} had a time point more than once; the values were averaged.")
     if from_middle := [cue for cue in tracks.values if cue not in cues]:

@@ -36,6 +36,10 @@ class Condition:
     def name(self) -> str:
         return cue_set_name(self.cues)
 
+    def training(self, x: np.ndarray, chosen: np.ndarray) -> Training:
+        """`x` holds the cues of all the condition's tokens, and `chosen` are positions among them."""
+        return Training(x.take(chosen, axis=0), self.vowel.codes[chosen], self.cues, self.vowel.names)
+
 
 class Design:
     def __init__(self, study: Study, prepared: Prepared, split: Split | None = None) -> None:
@@ -52,11 +56,6 @@ class Design:
     def cues(self, account: str, fold: int | None, cues: tuple[str, ...], rows: np.ndarray) -> np.ndarray:
         """Tokens × cues, normalized as in that fold or with None on all tokens. Raises Unsupported if undefined."""
         return self.normalizer(account, fold).matrix(cues, rows, partial(self.values, account, fold))
-
-    def training(self, account: str, fold: int | None, condition: Condition, chosen: np.ndarray) -> Training:
-        """`chosen` are positions among the condition's tokens."""
-        x = self.cues(account, fold, condition.cues, condition.rows[chosen])
-        return Training(x, condition.vowel.codes[chosen], condition.cues, condition.vowel.names)
 
     def parts(self, condition: Condition, fold: int) -> tuple[np.ndarray, np.ndarray]:
         """The positions, among the condition's tokens, of those that train and those that test."""

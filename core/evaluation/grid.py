@@ -130,19 +130,18 @@ class GridRun:
             self.grid.notes[
                 f"A fold has no training tokens of {listed(unheard)}, so its listener cannot learn them."
             ] = None
-        test_rows = condition.rows[test]
         for cell in cells:
             self.monitor.check()
             if cell.key in self.grid.skipped:
                 continue
             try:
-                test_cues = design.cues(cell.key.normalizer, fold, condition.cues, test_rows)
-                batch.prepared.append(listener.prepare(design.training(cell.key.normalizer, fold, condition, train)))
+                x = design.cues(cell.key.normalizer, fold, condition.cues, condition.rows)
+                batch.prepared.append(listener.prepare(condition.training(x, train)))
             except Unsupported as reason:
                 self.grid.skipped[cell.key] = str(reason)
                 continue
             batch.cells.append(cell)
-            batch.test_cues.append(test_cues)
+            batch.test_cues.append(x.take(test, axis=0))
         return batch
 
     def _learn(self, batch: _Batch, learner: int, turn: int) -> list[tuple[Model, Score]]:

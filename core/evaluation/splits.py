@@ -121,7 +121,7 @@ def _genders(prepared: Prepared) -> np.ndarray:
 def _draws(prepared: Prepared, split: Split, rng: np.random.Generator) -> Folds:
     talker, gender = prepared.tokens.talker, _genders(prepared)
     groups = [np.unique(talker.codes[gender == g]) for g in (0, 1)]
-    if both := [talker.names[code] for code in np.intersect1d(*groups)]:
+    if both := [talker.names[code] for code in np.intersect1d(groups[0], groups[1])]:
         raise InputError(f"Talker {quoted(both[0])} has two genders. Check the talker and gender columns.")
     size = split.per_gender
     if min(map(len, groups)) < 2 * size:

@@ -19,7 +19,7 @@ _NUMBER = r"^\s*[+-][\d.,]+([eE][+-]?\d+)?\s*$"
 
 
 def as_text(column: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
-    """An apostrophe goes before what a spreadsheet would run. Numbers, and labels such as @ and @U, stay as they are."""
+    """An apostrophe goes before what a spreadsheet would run. Numbers and labels such as @U stay as they are."""
     risky = pc.match_substring_regex(column, f"(?s){_FORMULA}")
     if not pc.any(risky).as_py():
         return column

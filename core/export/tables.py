@@ -23,6 +23,7 @@ def export_folder(
     extras: Iterable[str] = (),
     monitor: Monitor | None = None,
     keep: Path | None = None,
+    protected: Iterable[Path] = (),
 ) -> list[Path]:
     """`extras` name the large tables to add. `keep` is the study file that was run, which stays as it is."""
     folder, monitor = Path(folder), monitor or Monitor()
@@ -38,7 +39,7 @@ def export_folder(
     exported_before = study.is_file() and (folder / "summary.csv").is_file()
     if not (keep and study.exists() and study.samefile(keep)):
         files[study] = study_text(results.study, folder).encode()
-    write_files(files, results.study.sources)
+    write_files(files, [*results.study.sources, *protected])
     for path in (folder / f"{name}.csv" for name in _OCCASIONAL if exported_before and name not in names):
         if path.is_file() and _is_result_table(path):
             path.unlink()

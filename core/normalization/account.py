@@ -50,6 +50,11 @@ class Account:
         basis = np.ones(len(tokens), bool) if basis is None else basis
         return Normalizer(self, Talkers(tokens, basis, basis if training is None else training), duration, dynamics)
 
+    @property
+    def label(self) -> str:
+        """The title, marked if it uses vowel labels."""
+        return self.title + "*" * self.needs_labels
+
     def check_cues(self, cues: Sequence[str]) -> None:
         used = {Cue.parse(cue).base for cue in cues} - {"duration"}
         if not used <= set(self.cues) or (self.exactly and used != set(self.cues)):

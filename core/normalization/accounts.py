@@ -60,8 +60,10 @@ def miller(log_g: Callable[[Talkers, np.ndarray], np.ndarray | float]) -> dict[s
 def watt_fabricius(modified: bool) -> dict[str, Any]:
     def centroid(talkers: Talkers, x: np.ndarray, cue: str) -> np.ndarray:
         f1, f2 = talkers.vowel_means(talkers.F["F1"]), talkers.vowel_means(talkers.F["F2"])
-        f1_i, f2_i, f1_a = f1.min(1), f2.max(1), f1.max(1)
-        f2_a = f2[np.arange(len(f2)), f1.argmax(1)]
+        f1_i, f2_i = f1.min(1), f2.max(1)
+        # The corner a is a point, so it must be a vowel that has both formants.
+        a = np.arange(len(f1)), np.ma.masked_where(np.ma.getmaskarray(f2), f1).argmax(1)
+        f1_a, f2_a = f1[a], f2[a]
         s = (2 * f1_i + f1_a) / 3 if cue == "F1" else (f2_i + f1_i) / 2 if modified else (f2_i + f2_a + f1_i) / 3
         return s.filled(np.nan)
 

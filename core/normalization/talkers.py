@@ -7,6 +7,7 @@ import numpy as np
 
 from core.data.tokens import Tokens
 from core.errors import Unsupported
+from core.groups import mean_by
 
 
 class Formants(dict[str, np.ndarray]):
@@ -34,11 +35,11 @@ class Talkers:
 
     def mean(self, x: np.ndarray) -> np.ndarray:
         talker, x = self._present(self.tokens.talker.codes, x)
-        return _means(talker, x, self.count)
+        return mean_by(talker, x, self.count)
 
     def sd(self, x: np.ndarray) -> np.ndarray:
         talker, x = self._present(self.tokens.talker.codes, x)
-        means = _means(talker, x, self.count)
+        means = mean_by(talker, x, self.count)
         squares = np.bincount(talker, (x - means[talker]) ** 2, self.count)
         sd = np.sqrt(squares / np.maximum(np.bincount(talker, minlength=self.count) - 1, 0))
         # Equal values leave a trace of rounding, which must not pass for a spread.
@@ -61,7 +62,7 @@ class Talkers:
         """Talkers × vowels, masked where a talker lacks the vowel."""
         cell, x = self._present(self._cell, x)
         vowels = len(self.tokens.vowel.names)
-        return np.ma.masked_invalid(_means(cell, x, self.count * vowels).reshape(self.count, vowels))
+        return np.ma.masked_invalid(mean_by(cell, x, self.count * vowels).reshape(self.count, vowels))
 
     @cached_property
     def formants(self) -> list[str]:
@@ -86,12 +87,12 @@ class Talkers:
         # With S eliminated, the normal equations' solution of least norm is the one that sums to zero.
         shares = counts / np.maximum(counts.sum(1, keepdims=True), 1)
         normal = np.diag(counts.sum(0)) - counts.T @ shares
-        n = np.linalg.lstsq(normal, np.bincount(e, y - _means(t, y, self.count)[t], effects), rcond=1e-10)[0]
+        n = np.linalg.lstsq(normal, np.bincount(e, y - mean_by(t, y, self.count)[t], effects), rcond=1e-10)[0]
         n[counts.sum(0) == 0] = np.nan
 
         residuals = logs - n[effect]
         used = self.basis[:, None] & ~np.isnan(residuals)
-        return _means(talker[used], residuals[used], self.count)
+        return mean_by(talker[used], residuals[used], self.count)
 
     @cached_property
     def _cell(self) -> np.ndarray:
@@ -100,7 +101,3 @@ class Talkers:
     def _present(self, group: np.ndarray, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         used = self.basis & ~np.isnan(x)
         return (group, x) if used.all() else (group[used], x[used])
-
-
-def _means(group: np.ndarray, x: np.ndarray, count: int) -> np.ndarray:
-    return np.bincount(group, x, count) / np.bincount(group, minlength=count)

@@ -120,9 +120,7 @@ class GLA(Listener, frozen=True, tag="gla"):
         when = self.snapshot_trials(snapshots)
         recorded = np.full((len(rows), len(when), *rankings.shape[1:]), INITIAL_RANKING, np.float32)
         histories = [History(when, record) if snapshots else None for record in recorded]
-        grammars = [
-            Grammar(self, cues, vowels, p.bins, *rest) for p, *rest in zip(prepared, rankings, histories, strict=True)
-        ]
+        grammars = [Grammar(self, cues, vowels, p.bins, rankings[i], histories[i]) for i, p in enumerate(prepared)]
 
         # Whole blocks, so that where the loop pauses has no bearing on what it draws.
         block = trials.block_trials(len(cues), len(vowels))

@@ -1,8 +1,13 @@
 """The compiled trials: evaluate a token under noise, and learn from an error."""
 
+from typing import Any
+
 import numpy as np
 
 from core.compiled import inlined, kernel
+
+# Unsigned indices spare numba its check for negative ones. It infers their type, which mypy cannot follow.
+Unsigned = Any
 
 # In the order of the choices in `GLA`.
 OT, HARMONIC, MAXENT = range(3)
@@ -13,7 +18,7 @@ _BLOCK_NUMBERS = 2560
 
 
 @inlined
-def _winner(r, bins, noise, at, cues, kind):  # type: ignore[no-untyped-def]
+def _winner(r: np.ndarray, bins: np.ndarray, noise: np.ndarray, at: Unsigned, cues: Unsigned, kind: int) -> Unsigned:
     """The candidate whose highest noisy constraint, or whose sum of them, is least. `noise[at:]` is vowels × cues."""
     least, winner = np.inf, np.uint64(0)
     for v in range(np.uint64(r.shape[1])):
@@ -38,7 +43,20 @@ def _draw_noise(rng: np.random.Generator, noise: np.ndarray, sd: float, cues: in
 
 
 @inlined
-def _run_block(r, rows, vowel, tokens, steps, picks, noise, begin, end, cues, kind, rule):  # type: ignore[no-untyped-def]
+def _run_block(
+    r: np.ndarray,
+    rows: np.ndarray,
+    vowel: np.ndarray,
+    tokens: np.ndarray,
+    steps: np.ndarray,
+    picks: np.ndarray,
+    noise: np.ndarray,
+    begin: int,
+    end: int,
+    cues: Unsigned,
+    kind: int,
+    rule: int,
+) -> None:
     width = np.uint64(r.shape[1]) * cues
     for t in range(np.uint64(begin), np.uint64(end)):
         bins, intended, step = rows[tokens[t]], np.uint64(vowel[tokens[t]]), steps[t]

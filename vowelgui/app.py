@@ -1,0 +1,47 @@
+"""Starting the window."""
+
+import gc
+import signal
+import sys
+
+from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from core.data.source import Source
+from core.monitor import Monitor
+from resources import EXAMPLES, ICON
+from vowelgui.window import Window
+from vowelgui.worker import Job, explain
+
+
+def show_window(source: Source) -> int:
+    application = QApplication(sys.argv[:1])
+    window = start(source, QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "vowelgui", "vowelgui"))
+    sys.excepthook = lambda kind, error, trace: window.session.message.emit(explain(error))
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return application.exec()
+
+
+def start(source: Source, settings: QSettings) -> Window:
+    """The window appears first. Its data, and then the compiled loops, follow in the background."""
+    # Workers hand the GIL back sooner, which keeps painting smooth while they run Python.
+    sys.setswitchinterval(0.001)
+    QApplication.setStyle("Fusion")
+    QApplication.setApplicationName("vowelgui")
+    QApplication.setWindowIcon(QIcon(str(ICON)))
+    window = Window(settings)
+    window.show()
+
+    def warm(monitor: Monitor) -> None:
+        from core.warm_up import warm_up
+
+        warm_up(monitor)
+
+    def load() -> None:
+        window.documents.open_files(source.files or [next(iter(EXAMPLES))], source)
+        # The libraries' own objects live for good, and searching them for garbage would stall the window.
+        window.session.jobs.start(Job(warm, lambda _: gc.freeze(), "warm up"))
+
+    QTimer.singleShot(0, window, load)
+    return window

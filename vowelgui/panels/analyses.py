@@ -1,0 +1,102 @@
+"""Choosing the further analyses."""
+
+import re
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from core.data.source import Source
+from core.study import ADAPTATION_SIZES
+from vowelgui.panels.widgets import STRETCH, Choice, column, label, link, row, set_tip
+from vowelgui.state import Session
+
+
+class Analyses(QWidget):
+    responses_wanted = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.listeners = QCheckBox("Fit to real listeners")
+        set_tip(
+            self.listeners,
+            "Rank the accounts by how well they predict a table of responses: "
+            "a row per response, or a column of counts per vowel.",
+        )
+        self.responses = label(style="muted", wraps=True)
+        self.change = link("Change…", self.responses_wanted.emit)
+        self.adaptation = QCheckBox("Adapting to a new talker")
+        self.sizes = QLineEdit()
+        self.sizes.setAccessibleName("Tokens heard")
+        set_tip(self.sizes, "The numbers of tokens heard from the new talker")
+        self.overlap = QCheckBox("Overlap of two vowels")
+        set_tip(self.overlap, "The Pillai score and Bhattacharyya affinity, per talker and pooled")
+        self.pair = Choice("First vowel", 3), Choice("Second vowel", 3)
+        self.setLayout(
+            column(
+                self.listeners,
+                row(self.responses, STRETCH, self.change),
+                self.adaptation,
+                self.sizes,
+                self.overlap,
+                row(*self.pair),
+                spacing=2,
+            )
+        )
+        self.listeners.clicked.connect(self._tick_listeners)
+        self.adaptation.clicked.connect(self._tick_adaptation)
+        self.sizes.editingFinished.connect(self._type_sizes)
+        for signal in (self.overlap.clicked, self.pair[0].chosen, self.pair[1].chosen):
+            signal.connect(self._choose_pair)
+        session.study_changed.connect(self._refresh)
+        session.tokens_changed.connect(self._refresh)
+
+    def _tick_listeners(self, ticked: bool) -> None:
+        self.responses_wanted.emit() if ticked else self.session.edit(responses=Source())
+        self._refresh()
+
+    def _tick_adaptation(self, ticked: bool) -> None:
+        assert self.session.current
+        counts = sorted(self.session.current.prepared.tokens.talker.counts())
+        sizes = tuple(n for n in ADAPTATION_SIZES if n < counts[len(counts) // 2]) or (1,)
+        self.session.edit(adaptation=sizes if ticked else ())
+
+    def _type_sizes(self) -> None:
+        self.session.edit(
+            adaptation=tuple(sorted({int(n) for n in re.findall(r"[0-9]{1,7}", self.sizes.text())} - {0}))
+        )
+        self._refresh()
+
+    def _choose_pair(self) -> None:
+        self.session.edit(overlap=tuple(choice.value for choice in self.pair) if self.overlap.isChecked() else ())
+
+    def _refresh(self) -> None:
+        study, document = self.session.study, self.session.current
+        vowels, talkers = (
+            (document.prepared.tokens.vowel.names, document.prepared.tokens.talker.names) if document else ((), ())
+        )
+        self.listeners.setChecked(bool(study.responses.files))
+        self.responses.setText(study.responses.name)
+        self.adaptation.setChecked(bool(study.adaptation))
+        self.adaptation.setEnabled(len(talkers) > 1 or bool(study.adaptation))
+        set_tip(
+            self.adaptation,
+            "Accuracy against the number of tokens heard from a new talker"
+            if len(talkers) > 1
+            else "The data has only one talker.",
+        )
+        self.sizes.setText(", ".join(map(str, study.adaptation)))
+        self.overlap.setChecked(bool(study.overlap))
+        self.overlap.setEnabled(len(vowels) > 1 or bool(study.overlap))
+        for i, choice in enumerate(self.pair):
+            choice.offer(
+                {vowel: vowel for vowel in (*vowels, *study.overlap)}, default=vowels[i] if len(vowels) > 1 else None
+            )
+            choice.select(study.overlap[i] if len(study.overlap) == 2 else None)
+        for box, details in (
+            (self.listeners, (self.responses, self.change)),
+            (self.adaptation, (self.sizes,)),
+            (self.overlap, self.pair),
+        ):
+            for widget in details:
+                widget.setVisible(box.isChecked())

@@ -1,0 +1,47 @@
+"""A titled figure, with its own controls and a way to export it."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+
+from vowelgui.panels.keys import ENLARGE, Key
+from vowelgui.panels.widgets import column, label, link, row, scrolling
+from vowelgui.plotting.chart import Chart
+from vowelgui.plotting.figure import Figure
+
+
+class Card(QFrame):
+    export_wanted = Signal(object)
+    enlarge_wanted = Signal(object)
+
+    def __init__(self, title: str, *controls: QWidget) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.heading = label(title, "heading")
+        self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.chart = Chart()
+        self.export_button = link(
+            "Export", lambda: self.export_wanted.emit(self), "Save this figure as PNG, PDF or SVG"
+        )
+        self.export_button.setEnabled(False)
+        self.enlarge = Key(
+            ENLARGE, "Enlarge this figure, or show the others again", lambda: self.enlarge_wanted.emit(self)
+        )
+        self.enlarge.setFixedSize(20, 22)
+        header = row(self.heading, *controls, self.export_button, self.enlarge, spacing=2)
+        header.setStretch(0, 1)
+        header.setContentsMargins(5, 1, 2, 0)
+        area = scrolling(self.chart, sideways=True)
+        area.setMinimumSize(120, 80)
+        self.setLayout(column(header, area, spacing=0, margin=3))
+
+    def show_figure(self, figure: Figure) -> None:
+        self.chart.setMinimumSize(*figure.least_size)
+        self.chart.show_figure(figure)
+        self.export_button.setEnabled(bool(figure.plots))
+
+
+def framed(*contents: QWidget) -> QFrame:
+    frame = QFrame()
+    frame.setObjectName("card")
+    frame.setLayout(column(*contents, margin=3))
+    return frame

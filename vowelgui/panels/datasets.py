@@ -1,0 +1,140 @@
+"""The left-hand panel: the open datasets, and which of their tokens to keep."""
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QListWidget, QWidget
+
+from core.data.preparation import Preparation
+from core.data.tracks import middle
+from core.words import counted, listed
+from resources import EXAMPLES
+from vowelgui.panels.dialogs import Rename, Ticks
+from vowelgui.panels.filters import Filters
+from vowelgui.panels.forms import Form
+from vowelgui.panels.widgets import STRETCH, Fold, column, label, link, literal, row, set_tip
+from vowelgui.state import Session
+
+
+class Datasets(QWidget):
+    open_wanted = Signal()
+    columns_wanted = Signal()
+    left_out_wanted = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.list = QListWidget()
+        self.list.setAccessibleName("Datasets")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.currentRowChanged.connect(lambda i: session.select(session.documents[i]) if i >= 0 else None)
+        self.open = link("Open…", self.open_wanted.emit, "Open a table of measurements, or drop one on the window")
+        self.counts, self.credit = label(wraps=True), label(style="muted", wraps=True)
+        self.columns = link("Columns…", self.columns_wanted.emit, "See or change how the file is read")
+        self.left_out = link("", self.left_out_wanted.emit)
+        self.filters = Filters(session)
+        self.clear = link("Clear", lambda: session.edit_preparation(filters=()), "Remove all filters")
+
+        self.form = Form(Preparation)
+        self.form.edited.connect(lambda name, value: session.edit_preparation(**{name: value}))
+        self.points = link("", self._choose_points)
+        self.require = link("", self._choose_required, "Keep only tokens that have certain cues")
+        self.rename = link("", self._rename, "Rename vowels, or merge them by giving them one name")
+        self.restore = link("", lambda: session.edit_preparation(exclude=()))
+        self.cleaning = Fold(
+            "Cleaning", column(self.rename, self.points, self.require, self.restore, self.form, spacing=2)
+        )
+        self.details = column(self.counts, self.credit, row(self.columns, STRETCH, self.left_out), spacing=2)
+        layout = column(
+            row(label("Datasets", "heading"), STRETCH, self.open),
+            self.list,
+            self.details,
+            row(label("Filters", "heading"), STRETCH, self.clear),
+            self.filters,
+            self.cleaning,
+            spacing=5,
+            margin=6,
+        )
+        layout.setStretchFactor(self.filters, 1)
+        self.setLayout(layout)
+        self.setMinimumWidth(12 * self.fontMetrics().height())
+        for signal in (session.documents_changed, session.study_changed, session.tokens_changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _choose_points(self) -> None:
+        assert self.session.current
+        advice = (
+            "A token's formants are the geometric mean over the ticked points. "
+            "With none, the file's own columns or the middle point are used."
+        )
+        points, chosen = self.session.current.dataset.tracks.points, self.session.study.preparation.points
+        Ticks(
+            self, "Time points", advice, points, chosen, lambda points: self.session.edit_preparation(points=points)
+        ).open()
+
+    def _choose_required(self) -> None:
+        assert self.session.current
+        advice = "Tokens that lack a ticked cue are excluded for every account."
+        cues, chosen = list(self.session.current.dataset.cues), self.session.study.preparation.require
+        Ticks(
+            self, "Required cues", advice, cues, chosen, lambda cues: self.session.edit_preparation(require=cues)
+        ).open()
+
+    def _rename(self) -> None:
+        assert self.session.current
+        vowels, renamed = self.session.current.dataset.vowel.names, self.session.study.preparation.rename
+        Rename(self, vowels, renamed, lambda rename: self.session.edit_preparation(rename=rename)).open()
+
+    def _refresh(self) -> None:
+        documents, document = self.session.documents, self.session.current
+        names = [each.name + " •" * each.modified for each in documents]
+        with QSignalBlocker(self.list):
+            if names != [self.list.item(i).text() for i in range(self.list.count())]:
+                self.list.clear()
+                self.list.addItems(names)
+            self.list.setCurrentRow(documents.index(document) if document else -1)
+        self.list.setFixedHeight(min(max(len(names), 2), 5) * max(self.list.sizeHintForRow(0), 18) + 6)
+        for widget in (self.columns, self.cleaning, self.filters):
+            widget.setEnabled(document is not None)
+        preparation = self.session.study.preparation
+        self.clear.setVisible(bool(preparation.filters))
+        self.restore.setVisible(bool(preparation.exclude))
+        self.restore.setText(f"Restore {counted(len(preparation.exclude), 'excluded token')}")
+        self.rename.setText(
+            f"{counted(len(preparation.rename), 'vowel')} renamed…" if preparation.rename else "Rename or merge vowels…"
+        )
+        self.require.setText(f"Required: {', '.join(preparation.require)}…" if preparation.require else "Require cues…")
+        self.form.show_values(preparation)
+        self.cleaning.set_title("Cleaning" + " (on)" * (preparation.replace(filters=()) != Preparation()))
+        self.left_out.setVisible(document is not None)
+        if not document:
+            self.counts.setText("Open a table of vowel measurements, or an example from the File menu.")
+            self.credit.hide()
+            return
+        dataset, tokens = document.dataset, document.prepared.tokens
+        self.counts.setText(
+            ", ".join(
+                counted(n, noun).replace(" ", "\xa0")
+                for n, noun in (
+                    (len(tokens), "token"),
+                    (len(tokens.talker.names), "talker"),
+                    (len(tokens.vowel.names), "vowel"),
+                )
+            )
+        )
+        example = EXAMPLES.get(dataset.source.files[0])
+        self.credit.setText(example.credit if example else dataset.name)
+        self.credit.setVisible(bool(example) or dataset.name != document.name)
+        left_out, notes = len(dataset) - len(tokens) + sum(dataset.dropped_counts().values()), document.prepared.notes()
+        self.left_out.setText(f"{left_out:,} left out" if left_out else counted(len(notes), "note"))
+        self.left_out.setVisible(bool(notes))
+        set_tip(self.left_out, "\n".join(notes[:12]))
+        self.points.setEnabled(bool(dataset.tracks.points))
+        self.points.setText(
+            literal(f"Time points: {listed(preparation.points, 3)}…") if preparation.points else "Average time points…"
+        )
+        set_tip(
+            self.points,
+            f"The middle point is {listed(middle(dataset.tracks.points))}."
+            if dataset.tracks.points
+            else "The data has no time points.",
+        )

@@ -1,0 +1,138 @@
+"""Small dialogs. Each calls back when accepted, so none holds up the event loop."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QFormLayout,
+    QHeaderView,
+    QListWidget,
+    QListWidgetItem,
+    QSpinBox,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from vowelgui.panels.forms import Number
+from vowelgui.panels.widgets import Choice, buttons, column, label, link, row
+
+
+class Ticks(QDialog):
+    """Choose some of a list."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        advice: str,
+        names: Sequence[str],
+        ticked: Sequence[str],
+        done: Callable[[tuple[str, ...]], None],
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.list = QListWidget()
+        self.list.setUniformItemSizes(True)
+        self.items = [QListWidgetItem(name, self.list) for name in names]
+        self._tick(lambda i: names[i] in ticked)
+        shortcuts = row(
+            link("None", lambda: self._tick(lambda i: False)),
+            link("Every second", lambda: self._tick(lambda i: i % 2 == 1)),
+            None,
+        )
+        self.setLayout(
+            column(label(advice, wraps=True), self.list, shortcuts, buttons(self, "OK"), spacing=8, margin=12)
+        )
+        self.accepted.connect(
+            lambda: done(
+                tuple(
+                    name
+                    for name, item in zip(names, self.items, strict=True)
+                    if item.checkState() == Qt.CheckState.Checked
+                )
+            )
+        )
+
+    def _tick(self, wanted: Callable[[int], bool]) -> None:
+        for i, item in enumerate(self.items):
+            item.setCheckState(Qt.CheckState.Checked if wanted(i) else Qt.CheckState.Unchecked)
+
+
+class Rename(QDialog):
+    def __init__(
+        self, parent: QWidget, vowels: Sequence[str], renamed: dict[str, str], done: Callable[[dict[str, str]], None]
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Rename or merge vowels")
+        self.table = QTableWidget(len(vowels), 2)
+        self.table.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
+        self.table.setHorizontalHeaderLabels(["In the file", "New name"])
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.verticalHeader().hide()
+        cells = {vowel: QTableWidgetItem(renamed.get(vowel, "")) for vowel in vowels}
+        for i, (vowel, cell) in enumerate(cells.items()):
+            original = QTableWidgetItem(vowel)
+            original.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            self.table.setItem(i, 0, original)
+            self.table.setItem(i, 1, cell)
+        advice = label(
+            "Vowels with the same name are merged. An empty cell keeps the name. The file is not changed.", wraps=True
+        )
+        self.setLayout(column(advice, self.table, buttons(self, "Rename"), spacing=8, margin=12))
+        self.resize(340, 480)
+
+        def finish() -> None:
+            self.table.setCurrentCell(-1, -1)  # Commits the cell that is being typed in.
+            done({vowel: name for vowel, cell in cells.items() if (name := cell.text().strip())})
+
+        self.accepted.connect(finish)
+
+
+class Range(QDialog):
+    def __init__(
+        self, parent: QWidget, name: str, low: float, high: float, done: Callable[[float, float], None]
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Keep a range")
+        self.ends = [Number(decimals=6, minimum=-1e12, maximum=1e12, value=value) for value in (low, high)]
+        form = QFormLayout()
+        form.addRow("From", self.ends[0])
+        form.addRow("To", self.ends[1])
+        self.setLayout(
+            column(
+                label(f"Keep tokens whose {name} lies in this range."),
+                form,
+                buttons(self, "Keep"),
+                spacing=8,
+                margin=12,
+            )
+        )
+        self.accepted.connect(lambda: done(*sorted(end.value() for end in self.ends)))
+
+
+class FigureSize(QDialog):
+    """Calls back with the format, the width and height in cm, and the resolution."""
+
+    def __init__(
+        self, parent: QWidget, width: float, height: float, done: Callable[[str, float, float, int], None]
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export figure")
+        self.format = Choice()
+        self.format.offer({"png": "PNG image", "pdf": "PDF (vector)", "svg": "SVG (vector)"})
+        self.sides = [
+            Number(decimals=1, minimum=5, maximum=200, value=value, suffix=" cm") for value in (width, height)
+        ]
+        self.dpi = QSpinBox(minimum=72, maximum=2400, singleStep=150, value=300, suffix=" dpi")
+        self.format.chosen.connect(lambda: self.dpi.setEnabled(self.format.value == "png"))
+        form = QFormLayout()
+        for title, field in zip(
+            ("Format", "Width", "Height", "Resolution"), (self.format, *self.sides, self.dpi), strict=True
+        ):
+            form.addRow(title, field)
+        self.setLayout(column(form, buttons(self, "Export…"), spacing=8, margin=12))
+        self.accepted.connect(
+            lambda: done(self.format.value, self.sides[0].value(), self.sides[1].value(), self.dpi.value())
+        )

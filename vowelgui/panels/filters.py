@@ -1,0 +1,194 @@
+"""A tree of the dataset's columns, where ticks choose the tokens to keep."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
+from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
+
+from core.data.preparation import Filter, Prepared
+from vowelgui.panels.dialogs import Range
+from vowelgui.panels.widgets import add_action, literal
+from vowelgui.plotting.chart import plain_tip
+from vowelgui.state import Session
+from vowelgui.worker import Job
+
+_MOST_VALUES = 2500
+_DATA = Qt.ItemDataRole.UserRole
+_TICK = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}
+
+
+class Values(NamedTuple):
+    """A column's values with their counts, or for a measurement only its span."""
+
+    names: tuple[str, ...] = ()
+    kept: tuple[int, ...] = ()
+    total: tuple[int, ...] = ()
+    span: tuple[float, float] | None = None
+
+
+def values_of(prepared: Prepared, column: str) -> Values:
+    from core.data.numbers import read_numbers
+
+    dataset = prepared.dataset
+    numbers = dataset.cues.get(column)
+    if numbers is None and column in dataset.table and column not in ("talker", "vowel"):
+        cells = dataset.table[column]
+        if (distinct := len(cells.unique())) > 100:
+            numbers, is_text = read_numbers(cells, dataset.source.decimal)
+            if is_text.mean() > 0.1 or np.isnan(numbers).all():
+                numbers = None
+                if distinct > _MOST_VALUES:
+                    return Values()
+    if numbers is not None:
+        return Values(span=(float(np.nanmin(numbers)), float(np.nanmax(numbers))))
+    labels = dataset.labels(column)
+    kept = np.bincount(labels.codes[prepared.tokens.index], minlength=len(labels.names))
+    return (
+        Values(labels.names, tuple(kept.tolist()), tuple(labels.counts().tolist()))
+        if len(labels.names) <= _MOST_VALUES
+        else Values()
+    )
+
+
+class Filters(QTreeWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__(columnCount=2)
+        self.setHeaderHidden(True)
+        self.setUniformRowHeights(True)
+        self.setIndentation(12)
+        self.setAccessibleName("Filters")
+        self.session = session
+        self.columns: dict[str, QTreeWidgetItem] = {}
+        self._values: dict[str, Values] = {}
+        self._dataset: object = None
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
+        self.setExpandsOnDoubleClick(False)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._offer_menu)
+        self.itemExpanded.connect(lambda item: self._count(item.data(0, _DATA)))
+        self.itemChanged.connect(self._tick)
+        self.itemClicked.connect(self._click)
+        session.tokens_changed.connect(self._refresh)
+        session.study_changed.connect(self._show_ticks)
+
+    def _rules(self, column: str) -> list[Filter]:
+        return [rule for rule in self.session.study.preparation.filters if self._title(rule.column) == column]
+
+    def _title(self, column: str) -> str:
+        """A study may name the talker or vowel by its column."""
+        mapping = self.session.current.dataset.mapping if self.session.current else {}
+        return next((role for role in ("talker", "vowel") if mapping.get(role) == column), column)
+
+    def _refresh(self) -> None:
+        dataset = self.session.current.dataset if self.session.current else None
+        if dataset is not self._dataset:
+            self._dataset, self._values = dataset, {}
+            self.clear()
+            ruled = [self._title(rule.column) for rule in self.session.study.preparation.filters]
+            names = (
+                dict.fromkeys(["vowel", "talker", *dataset.other_columns(), *dataset.cues, *ruled]) if dataset else {}
+            )
+            with QSignalBlocker(self):
+                self.columns = {name: QTreeWidgetItem(self, [name]) for name in names}
+                for name, item in self.columns.items():
+                    item.setData(0, _DATA, name)
+                    item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
+            self.setColumnWidth(1, self.fontMetrics().horizontalAdvance(f"{len(dataset or ()):,}") + 22)
+        for name, item in self.columns.items():
+            if item.isExpanded():
+                self._count(name)
+        self._show_ticks()
+
+    def _count(self, column: str) -> None:
+        assert self.session.current
+        prepared = self.session.current.prepared
+        self.session.jobs.start(
+            Job(lambda _: values_of(prepared, column), partial(self._fill, prepared, column), (self, column))
+        )
+
+    def _fill(self, prepared: Prepared, column: str, values: Values) -> None:
+        if prepared.dataset is not self._dataset:
+            return
+        item, self._values[column] = self.columns[column], values
+        with QSignalBlocker(self):
+            if not item.childCount():
+                texts = [name or "(empty)" for name in values.names] or [
+                    "Keep a range…" if values.span else "Too many values"
+                ]
+                item.addChildren([QTreeWidgetItem([text]) for text in texts])
+            for child, name, kept, total in zip(_children(item), values.names, values.kept, values.total, strict=False):
+                if child.text(1) != f"{kept:,}":
+                    child.setText(1, f"{kept:,}")
+                    child.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+                    child.setToolTip(
+                        0, plain_tip(f"{name}: {kept:,} of {total:,} tokens kept. Right-click to keep only this.")
+                    )
+        self._show_ticks()
+
+    def _show_ticks(self) -> None:
+        if self.session.current is None or self.session.current.dataset is not self._dataset:
+            return
+        with QSignalBlocker(self):
+            for column, item in self.columns.items():
+                rules, values = self._rules(column), self._values.get(column, Values())
+                font = item.font(0)
+                font.setBold(bool(rules))
+                item.setFont(0, font)
+                item.setText(1, "on" * bool(rules))
+                dropped = {
+                    name
+                    for rule in rules
+                    for name in (*rule.drop, *(set(values.names) - set(rule.keep or values.names)))
+                }
+                for child, name in zip(_children(item), values.names, strict=False):
+                    child.setCheckState(0, _TICK[name not in dropped])
+                if values.span:
+                    _children(item)[0].setText(
+                        0, "{:g} to {:g}…".format(*self._span(column)) if rules else "Keep a range…"
+                    )
+        self.viewport().update()
+
+    def _span(self, column: str) -> tuple[float, float]:
+        low, high = self._values[column].span or (0, 0)
+        for rule in self._rules(column):
+            low, high = low if rule.minimum is None else rule.minimum, high if rule.maximum is None else rule.maximum
+        return low, high
+
+    def _set(self, column: str, **rule: object) -> None:
+        others = [rule for rule in self.session.study.preparation.filters if self._title(rule.column) != column]
+        own = [Filter(column=column).replace(**rule)] if any(value != () for value in rule.values()) else []
+        self.session.edit_preparation(filters=(*others, *own))
+
+    def _tick(self, child: QTreeWidgetItem) -> None:
+        if item := child.parent():
+            column = item.data(0, _DATA)
+            states = zip(self._values[column].names, _children(item), strict=False)
+            self._set(column, drop=tuple(name for name, each in states if each.checkState(0) != _TICK[True]))
+
+    def _click(self, item: QTreeWidgetItem) -> None:
+        if not (parent := item.parent()):
+            item.setExpanded(not item.isExpanded())
+        elif self._values[column := parent.data(0, _DATA)].span:
+            Range(
+                self, column, *self._span(column), lambda low, high: self._set(column, minimum=low, maximum=high)
+            ).open()
+
+    def _offer_menu(self, point: QPoint) -> None:
+        if not (item := self.itemAt(point)):
+            return
+        parent, menu = item.parent(), QMenu(self)
+        column = (parent or item).data(0, _DATA)
+        if parent and (names := self._values[column].names):
+            only = (names[parent.indexOfChild(item)],)
+            add_action(menu, literal(f"Keep only {item.text(0)}"), lambda: self._set(column, keep=only))
+        add_action(menu, "Keep all", lambda: self._set(column))
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(self.viewport().mapToGlobal(point))
+
+
+def _children(item: QTreeWidgetItem) -> list[QTreeWidgetItem]:
+    return [child for i in range(item.childCount()) if (child := item.child(i))]

@@ -1,0 +1,128 @@
+"""Choosing the accounts to compare."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from core.data.preparation import Prepared
+from core.errors import InputError, Unsupported
+from core.evaluation.splits import usable
+from core.monitor import Monitor
+from core.normalization import ACCOUNTS, FAMILIES, Account
+from core.study import Study
+from vowelgui.panels.widgets import STRETCH, Fold, column, label, link, literal, row, set_tip
+from vowelgui.state import Session
+from vowelgui.worker import Job
+
+USUAL = Study().normalizers
+
+
+class _Question(NamedTuple):
+    prepared: Prepared
+    study: Study
+
+
+def describe(account: Account) -> str:
+    text = account.formula + (f"\n{account.source}" if account.source else "\nNo normalization")
+    return text + "\n* Needs the talker's vowel labels." * account.needs_labels
+
+
+def unsupported(prepared: Prepared, study: Study, monitor: Monitor) -> dict[str, str]:
+    """The accounts that no cue set can use, with the reason."""
+    try:
+        tokens = usable(prepared, study.split).tokens
+        rows = {
+            cues: np.flatnonzero(np.logical_and.reduce([tokens.has(c) for c in cues])) for cues in study.cues if cues
+        }
+    except InputError:
+        return {}  # Train will say so, and it is no fault of any account.
+    reasons: dict[str, str] = {}
+    for name in ACCOUNTS:
+        monitor.check()
+        normalizer = study.fit(name, tokens)
+        for cues in rows:
+            try:
+                normalizer.matrix(cues, rows[cues])
+                reasons.pop(name, None)
+                break
+            except Unsupported as reason:
+                reasons[name] = str(reason)
+    return reasons
+
+
+class Normalizers(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.boxes = {name: QCheckBox(literal(account.label)) for name, account in ACCOUNTS.items()}
+        self._reasons: dict[str, str] = {}
+        self._asked: _Question | None = None
+        self.formula = label(style="muted", wraps=True)
+        self.formula.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.formula.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 2)
+        more = column(spacing=0)
+        for family in dict.fromkeys([*FAMILIES, *(account.family for account in ACCOUNTS.values())]):
+            if names := [name for name in ACCOUNTS if ACCOUNTS[name].family == family and name not in USUAL]:
+                more.addSpacing(3)
+                more.addWidget(label(family.capitalize(), "muted"))
+                for name in names:
+                    more.addWidget(self.boxes[name])
+        self.more = Fold("More normalizers", more)
+        self.all = link(
+            "All",
+            lambda: session.edit(normalizers=tuple(ACCOUNTS)),
+            "Every account. The results say why, if the data cannot support one.",
+        )
+        self.usual = link("Usual", lambda: session.edit(normalizers=USUAL), "The four of Escudero & Bion")
+        usual = column(*(self.boxes[name] for name in USUAL), spacing=0)
+        self.setLayout(
+            column(
+                row(label("Normalizers", "heading"), STRETCH, self.usual, self.all),
+                usual,
+                self.formula,
+                self.more,
+                spacing=2,
+            )
+        )
+        for name, box in self.boxes.items():
+            box.setObjectName(name)
+            box.installEventFilter(self)
+            box.clicked.connect(self._tick)
+        self.formula.setText("Point at a normalizer to see its formula and source.")
+        session.study_changed.connect(self._refresh)
+        session.tokens_changed.connect(self._refresh)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Enter, QEvent.Type.FocusIn) and watched.objectName() in USUAL:
+            self.formula.setText(describe(ACCOUNTS[watched.objectName()]))
+        return False
+
+    def _tick(self) -> None:
+        ticked = [name for name, box in self.boxes.items() if box.isChecked()]
+        kept = [name for name in self.session.study.normalizers if name in ticked]
+        self.session.edit(normalizers=tuple(dict.fromkeys([*kept, *ticked])))
+
+    def _refresh(self) -> None:
+        study = self.session.study
+        if document := self.session.current:
+            question = _Question(
+                document.prepared,
+                Study(cues=study.cues, split=study.split, duration=study.duration, dynamics=study.dynamics),
+            )
+            if question != self._asked:
+                self._asked = question
+                self.session.jobs.start(Job(lambda monitor: unsupported(*question, monitor), self._show, self))
+        self._show(self._reasons)
+
+    def _show(self, reasons: dict[str, str]) -> None:
+        self._reasons, chosen = reasons, self.session.study.normalizers
+        for name, box in self.boxes.items():
+            box.setChecked(name in chosen)
+            box.setEnabled(name in chosen or name not in reasons)
+            set_tip(
+                box, describe(ACCOUNTS[name]) + (f"\n\nNot for this data: {reasons[name]}." if name in reasons else "")
+            )
+        further = len(set(chosen) - set(USUAL))
+        self.more.set_title("More normalizers" + f" ({further} chosen)" * bool(further))

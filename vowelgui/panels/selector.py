@@ -1,0 +1,170 @@
+"""The right-hand panel: all that a study says about normalizers, listeners and testing."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtGui import QStandardItemModel
+from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QPushButton, QWidget
+
+from core.evaluation.splits import Split
+from core.models import LISTENERS, Listener
+from core.study import Study
+from core.words import counted
+from vowelgui.panels.analyses import Analyses
+from vowelgui.panels.cue_sets import CueSets
+from vowelgui.panels.dialogs import Ticks
+from vowelgui.panels.forms import Form
+from vowelgui.panels.normalizers import Normalizers
+from vowelgui.panels.widgets import STRETCH, Choice, Fold, column, holding, label, literal, scrolling, set_tip
+from vowelgui.state import Session
+
+
+class Selector(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.normalizers, self.cue_sets, self.analyses = Normalizers(session), CueSets(session), Analyses(session)
+        self.models = {name: QCheckBox(literal(listener.title)) for name, listener in LISTENERS.items()}
+        self.model_forms = {name: Form(listener) for name, listener in LISTENERS.items()}
+        self.model_folds = {name: Fold(LISTENERS[name].title, column(form)) for name, form in self.model_forms.items()}
+        # Unticking a model and ticking it again keeps its settings.
+        self._unticked: dict[str, Listener] = {}
+        for name, listener in LISTENERS.items():
+            set_tip(self.models[name], f"{listener.summary} ({listener.source})")
+            self.models[name].clicked.connect(self._tick_models)
+            self.model_forms[name].edited.connect(partial(self._edit_model, name))
+
+        self.split = Choice(
+            "What the listener is tested on. A new talker is normalized by that talker's own tokens, unlabelled."
+        )
+        self.split.chosen.connect(self._choose_split)
+        self.split_form, self.study_form = Form(Split), Form(Study)
+        self.split_form.edited.connect(
+            lambda name, value: session.edit(split=session.study.split.replace(**{name: value}))
+        )
+        self.study_form.edited.connect(lambda name, value: session.edit(**{name: value}))
+        self.subset = Choice()
+        self.subset.chosen.connect(lambda: session.edit(subset_by=self.subset.value))
+        self.study_form.add("Subsets by", self.subset, "Each value of this column is also trained and tested alone.")
+        self.texts = {"title": QLineEdit(), "note": QLineEdit()}
+        for name, field in self.texts.items():
+            field.editingFinished.connect(lambda name=name, field=field: session.edit(**{name: field.text()}))
+            self.study_form.add(name.capitalize(), field, "Saved with the study, and shown with its results.")
+        self.design_fold = Fold("Test design", column(self.split_form, self.study_form))
+        self.analyses_fold = Fold("Further analyses", column(self.analyses))
+
+        self.train = QPushButton("Train")
+        self.train.setObjectName("primary")
+        set_tip(self.train, "Train and test a listener under each normalizer (Ctrl+T)")
+        self.train.clicked.connect(self.start_training)
+        listener_boxes = column(label("Listener", "heading"), *self.models.values(), spacing=1)
+        folds = column(*self.model_folds.values(), self.design_fold, self.analyses_fold, spacing=0)
+        content = column(
+            self.normalizers,
+            self.cue_sets,
+            listener_boxes,
+            column(label("Test on", "heading"), self.split),
+            folds,
+            STRETCH,
+            spacing=10,
+        )
+        content.setContentsMargins(0, 0, 4, 0)
+        self.setLayout(column(scrolling(holding(content)), self.train, spacing=6, margin=6))
+        self.setMinimumWidth(19 * self.fontMetrics().height() * 3 // 4)
+        session.study_changed.connect(self._refresh)
+        session.tokens_changed.connect(self._refresh)
+        session.jobs.changed.connect(self._refresh_train)
+        self._refresh()
+
+    def start_training(self) -> None:
+        commit_typing()
+        self.session.train()
+
+    def _tick_models(self) -> None:
+        self._unticked |= {model.name(): model for model in self.session.study.models}
+        models = tuple(
+            self._unticked.get(name, LISTENERS[name]()) for name, box in self.models.items() if box.isChecked()
+        )
+        # Unticking the only model means "the other one".
+        others = tuple(
+            self._unticked.get(name, listener())
+            for name, listener in LISTENERS.items()
+            if name not in {m.name() for m in self.session.study.models}
+        )
+        self.session.edit(models=models or others[:1])
+
+    def _edit_model(self, model: str, name: str, value: Any) -> None:
+        self.session.edit(
+            models=tuple(m.replace(**{name: value}) if m.name() == model else m for m in self.session.study.models)
+        )
+
+    def _choose_split(self) -> None:
+        assert self.session.current
+        split = self.session.study.split
+        if self.split.value != "named":
+            self.session.edit(split=split.replace(kind=self.split.value, test_talkers=()))
+            return
+        Ticks(
+            self,
+            "Test talkers",
+            "The listener is tested on the ticked talkers, and trained on the rest.",
+            self.session.current.prepared.tokens.talker.names,
+            split.test_talkers,
+            lambda names: self.session.edit(split=split.replace(kind="talkers", test_talkers=names)),
+        ).open()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        study, document = self.session.study, self.session.current
+        self.setEnabled(document is not None)
+        chosen = {model.name(): model for model in study.models}
+        for name, box in self.models.items():
+            box.setChecked(name in chosen)
+            self.model_folds[name].setVisible(name in chosen)
+            self.model_forms[name].show_values(chosen.get(name, LISTENERS[name]()))
+        self.split_form.show_values(study.split)
+        self.study_form.show_values(study)
+        for name, field in self.texts.items():
+            field.setText(getattr(study, name))
+        columns = document.dataset.other_columns() if document else []
+        self.subset.offer({"": "None"} | {name: name for name in filter(None, [*columns, study.subset_by])})
+        self.subset.select(study.subset_by)
+        self._refresh_split()
+        self._refresh_train()
+
+    def _refresh_split(self) -> None:
+        split, document = self.session.study.split, self.session.current
+        talkers = len(document.prepared.tokens.talker.names) if document else 2
+        named = f"{counted(len(split.test_talkers), 'named talker')}…" if split.test_talkers else "Talkers that I name…"
+        kinds = {
+            "talkers": "New talkers",
+            "tokens": "New tokens of known talkers",
+            "named": named,
+            "draws": "Draws of women and men",
+        }
+        self.split.offer(kinds)
+        kind = "named" if split.test_talkers else split.resolved(talkers)
+        self.split.select(kind)
+        model = self.split.model()
+        assert isinstance(model, QStandardItemModel)
+        for i, each in enumerate(kinds):
+            reason = "The data has only one talker." if talkers < 2 and each != "tokens" else ""
+            if each == "draws" and document and "gender" not in document.dataset.others:
+                reason = "The data has no gender column."
+            model.item(i).setEnabled(not reason)
+            model.item(i).setToolTip(reason)
+        for name, field in self.split_form.fields.items():
+            self.split_form.rows.setRowVisible(
+                field, kind in (("talkers", "tokens") if name == "folds" else ("draws",))
+            )
+
+    def _refresh_train(self) -> None:
+        self.train.setEnabled(not self.session.training)
+        self.train.setText("Training…" if self.session.training else "Train")
+
+
+def commit_typing() -> None:
+    """A shortcut moves no focus, so a number that is still being typed would otherwise be left out."""
+    if field := QApplication.focusWidget():
+        field.clearFocus()
+        field.setFocus()

@@ -1,0 +1,178 @@
+"""A sortable table that stays quick at millions of rows."""
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from vowelgui.worker import Job, Jobs
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+_ROOT = QModelIndex()
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class TableModel(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.names: list[str] = []
+        self.columns: list[pa.ChunkedArray] = []
+        self.formats: Mapping[str, str] = {}
+        # The table's row at each place in the view.
+        self.order = np.zeros(0, int)
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.order)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.names)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        return (
+            self.names[section]
+            if role == 0 and orientation == Qt.Orientation.Horizontal and section < len(self.names)
+            else None
+        )
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == 0:
+            return self.text(index.row(), index.column())
+        if role == Role.TextAlignmentRole and "string" not in str(self.columns[index.column()].type):
+            return _RIGHT
+        return None
+
+    def text(self, place: int, column: int) -> str:
+        value = self.columns[column][int(self.order[place])].as_py()
+        if isinstance(value, float):
+            usual = ".1f" if abs(value) >= 100 else ".3f"
+            return "" if np.isnan(value) else format(value, self.formats.get(self.names[column], usual))
+        return "" if value is None else str(value)
+
+
+class TableView(QTableView):
+    # The user selected other rows.
+    picked = Signal()
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__(wordWrap=False)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
+        self._jobs, self._model = jobs, TableModel(self)
+        self._sorted_by: tuple[str, bool] | None = None
+        self._quiet = False
+        self.setModel(self._model)
+        self.setFrameShape(QTableView.Shape.NoFrame)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        rows, header = self.verticalHeader(), self.horizontalHeader()
+        rows.hide()
+        rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        rows.setDefaultSectionSize(self.fontMetrics().height() + 5)
+        # Highlighting asks about every row of a column at each repaint.
+        header.setHighlightSections(False)
+        header.sectionPressed.disconnect()
+        header.sectionEntered.disconnect()
+        header.sectionClicked.connect(self._sort_by)
+        self.selectionModel().selectionChanged.connect(lambda: None if self._quiet else self.picked.emit())
+
+    def show_table(self, table: "pa.Table | None", formats: Mapping[str, str] | None = None) -> None:
+        model, names = self._model, table.column_names if table is not None else []
+        resize = names != model.names or len(model.order) < 30
+        self._jobs.cancel(self)
+        self._quiet = True
+        model.beginResetModel()
+        model.names, model.columns, model.formats = names, table.columns if table is not None else [], formats or {}
+        model.order = np.arange(len(table) if table is not None else 0)
+        model.endResetModel()
+        self._quiet = False
+        sample = np.linspace(0, len(model.order) - 1, min(len(model.order), 600 // max(len(names), 20))).astype(int)
+        for j, name in enumerate(names[:200] if resize else ()):
+            widest = max(map(self.fontMetrics().horizontalAdvance, [name + "  ", *(model.text(i, j) for i in sample)]))
+            self.setColumnWidth(j, min(widest + 16, 420))
+        self._sort()
+
+    def selected_rows(self) -> np.ndarray:
+        """Rows of the table, in the order of the view."""
+        spans = [np.arange(span.top(), span.bottom() + 1) for span in self.selectionModel().selection()]  # type: ignore[attr-defined]
+        return self._model.order[spans[0] if len(spans) == 1 else np.unique(np.concatenate([np.zeros(0, int), *spans]))]
+
+    def select_row(self, row: int | None) -> None:
+        """Without signalling."""
+        self._quiet = True
+        if row is None or not len(places := np.flatnonzero(self._model.order == row)):
+            self.clearSelection()
+        else:
+            left = self.horizontalScrollBar().value()
+            self.selectRow(int(places[0]))
+            self.scrollTo(self._model.index(int(places[0]), 0), QTableView.ScrollHint.PositionAtCenter)
+            self.horizontalScrollBar().setValue(left)
+        self._quiet = False
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not event.matches(QKeySequence.StandardKey.Copy):
+            super().keyPressEvent(event)
+            return
+        spans = list(self.selectionModel().selection())  # type: ignore[call-overload]
+        chosen = sorted({j for span in spans for j in range(span.left(), span.right() + 1)})
+        rows, columns = self.selected_rows(), [self._model.columns[j] for j in chosen]
+        names = [self._model.names[j] for j in chosen] if len(rows) == len(self._model.order) > 1 else []
+        self._jobs.start(Job(lambda _: _as_clipboard(names, columns, rows), QGuiApplication.clipboard().setText))
+
+    def _sort_by(self, column: int) -> None:
+        name = self._model.names[column]
+        self._sorted_by = name, self._sorted_by == (name, False)
+        self._sort()
+
+    def _sort(self) -> None:
+        model, header = self._model, self.horizontalHeader()
+        header.setSortIndicatorShown(False)
+        if self._sorted_by and self._sorted_by[0] in model.names:
+            j, descending = model.names.index(self._sorted_by[0]), self._sorted_by[1]
+            header.setSortIndicator(j, Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder)
+            header.setSortIndicatorShown(True)
+            column = model.columns[j]
+            self._jobs.start(Job(lambda _: _sort_order(column, descending), self._reorder, self))
+
+    def _reorder(self, order: np.ndarray) -> None:
+        selected = self.selected_rows()
+        self._model.order = order
+        self.select_row(int(selected[0]) if len(selected) else None)
+        if len(selected) > 1:
+            self.picked.emit()
+        self.viewport().update()
+
+
+def _sort_order(column: "pa.ChunkedArray", descending: bool) -> np.ndarray:
+    """A file's columns are text, but those that hold numbers sort as numbers."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    from core.data.numbers import read_numbers
+
+    if "string" in str(column.type) and not read_numbers(column.slice(0, 1000)).is_text.any():
+        numbers = read_numbers(column)
+        column = column if numbers.is_text.any() else pa.array(numbers.values, from_pandas=True)
+    return pc.array_sort_indices(column, order="descending" if descending else "ascending").to_numpy().astype(int)
+
+
+def _as_clipboard(names: list[str], columns: Sequence["pa.ChunkedArray"], rows: np.ndarray) -> str:
+    import pyarrow as pa
+
+    from core.export.spreadsheets import as_text
+
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    if names:
+        writer.writerow(as_text(pa.array(names)).to_pylist())
+    for start in range(0, len(rows), 2000):
+        parts = (column.take(rows[start : start + 2000]) for column in columns)
+        writer.writerows(zip(*((as_text(p) if "string" in str(p.type) else p).to_pylist() for p in parts), strict=True))
+    return text.getvalue()

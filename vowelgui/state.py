@@ -1,0 +1,203 @@
+"""What the window shows and edits. It knows no widget."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from core.data.preparation import Prepared, prepare
+from core.monitor import Monitor
+from core.study import Study
+from vowelgui.plotting.colours import colours_for
+from vowelgui.worker import Job, Jobs, explain
+
+if TYPE_CHECKING:
+    from core.data.dataset import Dataset
+    from core.results import Results
+
+_UNDO_STEPS = 200
+
+
+@dataclass(eq=False)
+class Document:
+    """An open dataset with its study."""
+
+    study: Study
+    dataset: "Dataset"
+    # May lag behind the study while it is being prepared again.
+    prepared: Prepared
+    path: Path | None = None
+    results: "Results | None" = None
+    # The study that the results come from, as the window had it.
+    trained: Study | None = None
+    undo: list[Study] = field(default_factory=list)
+    redo: list[Study] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.saved = self.study
+
+    @property
+    def name(self) -> str:
+        return self.path.stem if self.path else self.study.title or self.dataset.name
+
+    @property
+    def stem(self) -> str:
+        """A start for the names of its files."""
+        return self.path.stem if self.path else self.study.data.paths[0].stem
+
+    @property
+    def modified(self) -> bool:
+        return self.study != self.saved
+
+    @property
+    def stale(self) -> bool:
+        return self.results is not None and self.trained != self.study
+
+
+class Focus(NamedTuple):
+    """What the user has picked, in whichever view."""
+
+    vowel: str | None = None
+    # Positions in the dataset.
+    tokens: tuple[int, ...] = ()
+
+
+def vowel_colours(prepared: Prepared) -> dict[str, str]:
+    """By the labels in the file, so that neither filtering nor renaming changes a vowel's colour."""
+    colours: dict[str, str] = {}
+    for label, colour in colours_for(prepared.dataset.vowel.names).items():
+        colours.setdefault(prepared.preparation.vowel_name(label), colour)
+    return colours
+
+
+class Session(QObject):
+    documents_changed = Signal()
+    study_changed = Signal()
+    tokens_changed = Signal()
+    results_changed = Signal()
+    focus_changed = Signal()
+    training_started = Signal()
+    message = Signal(str)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.jobs = Jobs(self)
+        self.jobs.failed.connect(self.message)
+        self.documents: list[Document] = []
+        self.current: Document | None = None
+        self.focus = Focus()
+
+    @property
+    def study(self) -> Study:
+        return self.current.study if self.current else Study()
+
+    @property
+    def training(self) -> bool:
+        return self.jobs.busy(("train", self.current))
+
+    def add(self, document: Document, replacing: Document | None = None) -> None:
+        if replacing in self.documents:
+            self._forget(replacing)
+            self.documents[self.documents.index(replacing)] = document
+        else:
+            self.documents.append(document)
+        self.select(document)
+
+    def select(self, document: Document | None) -> None:
+        self.current, self.focus = document, Focus()
+        for signal in (
+            self.documents_changed,
+            self.study_changed,
+            self.tokens_changed,
+            self.results_changed,
+            self.focus_changed,
+        ):
+            signal.emit()
+
+    def close(self, document: Document) -> None:
+        self._forget(document)
+        self.documents.remove(document)
+        self.select(self.current if self.current is not document else next(reversed(self.documents), None))
+
+    def edit(self, document: Document | None = None, /, **changes: Any) -> None:
+        document = document or self.current
+        if document and (study := document.study.replace(**changes)) != document.study:
+            document.undo = [*document.undo[-_UNDO_STEPS:], document.study]
+            document.redo.clear()
+            self._set(document, study)
+
+    def edit_preparation(self, **changes: Any) -> None:
+        self.edit(preparation=self.study.preparation.replace(**changes))
+
+    def undo(self) -> None:
+        if (document := self.current) and document.undo:
+            document.redo.append(document.study)
+            self._set(document, document.undo.pop())
+
+    def redo(self) -> None:
+        if (document := self.current) and document.redo:
+            document.undo.append(document.study)
+            self._set(document, document.redo.pop())
+
+    def pick(self, **changes: Any) -> None:
+        if (focus := self.focus._replace(**changes)) != self.focus:
+            self.focus = focus
+            self.focus_changed.emit()
+
+    def toggle_vowel(self, vowel: str | None) -> None:
+        self.pick(vowel=None if vowel == self.focus.vowel else vowel)
+
+    def exclude_picked(self) -> None:
+        excluded = {*self.study.preparation.exclude, *(token + 1 for token in self.focus.tokens)}
+        self.pick(tokens=())
+        self.edit_preparation(exclude=tuple(sorted(excluded)))
+
+    def train(self) -> None:
+        if not (document := self.current) or self.training:
+            return
+        study, dataset = document.study, document.dataset
+
+        def work(monitor: Monitor) -> "Results":
+            from core.runner import run
+
+            return run(study, dataset, monitor, snapshots=True)
+
+        show = partial(self._show_results, document, study)
+        self.jobs.start(Job(work, show, ("train", document), "Training", partial=show))
+        self.training_started.emit()
+
+    def stop(self) -> None:
+        self.jobs.cancel(("train", self.current))
+
+    def _set(self, document: Document, study: Study) -> None:
+        before, document.study = document.study, study
+        if study.preparation != before.preparation:
+            done, failed = partial(self._show_tokens, document), partial(self._refuse_preparation, document)
+            self.jobs.start(
+                Job(lambda _: prepare(document.dataset, study.preparation), done, ("prepare", document), failed=failed)
+            )
+        self.study_changed.emit()
+
+    def _show_tokens(self, document: Document, prepared: Prepared) -> None:
+        document.prepared = prepared
+        if document is self.current:
+            if self.focus.vowel not in prepared.tokens.vowel.names:
+                self.pick(vowel=None)
+            self.tokens_changed.emit()
+
+    def _refuse_preparation(self, document: Document, error: Exception) -> None:
+        """The settings go back, so that they never disagree with the tokens shown."""
+        document.study = document.study.replace(preparation=document.prepared.preparation)
+        self.message.emit(explain(error))
+        self.study_changed.emit()
+
+    def _show_results(self, document: Document, study: Study, results: "Results") -> None:
+        document.results, document.trained = results, study
+        if document is self.current:
+            self.results_changed.emit()
+
+    def _forget(self, document: Document) -> None:
+        self.jobs.cancel(("train", document))
+        self.jobs.cancel(("prepare", document))

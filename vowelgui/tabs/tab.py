@@ -1,0 +1,53 @@
+"""What the tabs share: they work out their contents off the GUI thread, and only while they are seen."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from core.monitor import Monitor
+from vowelgui.panels.card import Card
+from vowelgui.panels.keys import ENLARGE, RESTORE
+from vowelgui.state import Session
+from vowelgui.worker import Job
+
+
+class Tab(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.enlarged: Card | None = None
+
+    def toggle_enlarged(self, card: Card) -> None:
+        self.enlarge(None if card is self.enlarged else card)
+        self.refresh()
+
+    def enlarge(self, card: Card | None) -> None:
+        """Gives one figure the whole tab, or with None shows all."""
+        self.enlarged = card
+        for splitter in self.findChildren(QSplitter):
+            for part in filter(None, map(splitter.widget, range(splitter.count()))):
+                part.setVisible(card is None or part is card or part.isAncestorOf(card))
+        for each in self.findChildren(Card):
+            each.enlarge.set_shape(RESTORE if each is card else ENLARGE)
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def refresh_if_seen(self) -> None:
+        if self.isVisible():
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def work(self, lane: str, work: Callable[[Monitor], Any], show: Callable[[Any], None]) -> None:
+        """What arrives for a dataset that is no longer the current one is not shown."""
+        document = self.session.current
+
+        def done(result: Any) -> None:
+            if document is self.session.current:
+                show(result)
+
+        self.session.jobs.start(Job(work, done, (self, lane), patient=True))

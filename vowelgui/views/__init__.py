@@ -1,0 +1,1 @@
+"""What each figure shows. These functions touch no widget, so they run off the GUI thread."""

@@ -1,0 +1,89 @@
+"""Accuracy on the held-out tokens as the learners train."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from core.monitor import Monitor
+from core.normalization import ACCOUNTS
+from vowelgui.plotting.canvas import Canvas, Frame
+from vowelgui.plotting.colours import FAMILY_COLOURS, colours_for
+from vowelgui.plotting.figure import Axis, Entry, Figure, Layer, Plot, Target
+from vowelgui.views.rankings import cursor, log_trial, trial_axis
+
+if TYPE_CHECKING:
+    from core.evaluation.design import Design
+    from core.evaluation.grid import Watched
+
+# A curve is only for the eye, so it takes every few snapshots and a sample of a large test.
+_POINTS = 60
+_TOKENS = 2000
+_NAMED_CURVES = 6
+
+
+class Curve(NamedTuple):
+    trials: np.ndarray
+    percent: np.ndarray
+
+
+def learning_curves(design: "Design", watched: Mapping[str, "Watched"], monitor: Monitor) -> dict[str, Curve]:
+    curves = {}
+    for name, (model, condition, fold) in watched.items():
+        test = design.parts(condition, fold)[1]
+        test = np.random.default_rng(0).choice(test, min(len(test), _TOKENS), replace=False)
+        x, vowel = design.cues(name, fold, condition.cues, condition.rows[test]), condition.vowel.codes[test]
+        trials = model.trials
+        snapshots = np.unique(np.linspace(0, max(len(trials) - 1, 0), _POINTS).astype(int))
+        percent = []
+        for snapshot in snapshots:
+            monitor.check()
+            now = model.at(snapshot)
+            heard = now.probabilities(x) if len(trials) else now.responses(x, np.random.default_rng(0))
+            percent.append(100 * heard[np.arange(len(x)), vowel].mean())
+        curves[name] = Curve(trials[snapshots] if len(trials) else trials, np.array(percent))
+    return curves
+
+
+def account_colours(names: list[str]) -> dict[str, str]:
+    """Hz is grey, as the baseline."""
+    others = colours_for(name for name in names if name != "hz")
+    return others | {"hz": FAMILY_COLOURS["none"]}
+
+
+def curves_figure(
+    curves: Mapping[str, Curve], shown: str, trial: int, last: int, chance: float, caption: str
+) -> Figure:
+    colours, now = account_colours(list(curves)), float(log_trial(trial))
+    x = {name: log_trial(curve.trials) for name, curve in curves.items()}
+    current = {name: float(np.interp(now, x[name], curve.percent)) for name, curve in curves.items()}
+
+    def lines(canvas: Canvas) -> None:
+        for name in sorted(curves, key=shown.__eq__):
+            canvas.line(x[name], curves[name].percent, colours[name], 2.6 if name == shown else 1.4)
+
+    def readings(canvas: Canvas) -> None:
+        canvas.line(canvas.frame.x, [100 * chance] * 2, "muted", 1, 0.7, dashed=True)
+        pixels, frame = canvas.in_pixels(), canvas.frame
+        pixels.text(frame.left + frame.width - 3, frame.py(100 * chance) - 8, "chance", "muted", 10, align=1)
+        ranked = sorted(curves, key=lambda name: -current[name])
+        room = int(min(_NAMED_CURVES, (frame.height - 20) // 14))
+        named = ranked[:room] if shown in ranked[:room] or shown not in ranked else [*ranked[: room - 1], shown]
+        for name in ranked:
+            canvas.marker(now, current[name], colours[name], 6)
+        for i, name in enumerate(named):
+            label = f"{current[name]:.1f}  {ACCOUNTS[name].label}"
+            pixels.text(frame.left + 7, frame.top + 9 + 14 * i, label, colours[name], bold=name == shown, align=0)
+
+    def pick(frame: Frame, px: float, py: float) -> Target | None:
+        at = min(frame.values(px, py)[0], now)
+        percent = {name: float(np.interp(at, x[name], curve.percent)) for name, curve in curves.items()}
+        name = min(percent, key=lambda name: abs(frame.py(percent[name]) - py))
+        near = abs(frame.py(percent[name]) - py) < 8
+        return Target(f"{ACCOUNTS[name].label}: {percent[name]:.1f}%", value=name) if near else None
+
+    key = shown, *((name, curve.percent.tobytes()) for name, curve in curves.items())
+    layers = [Layer(lines, key, until=now), cursor(now), Layer(readings)]
+    plot = Plot(trial_axis(last), Axis(0, 100, "Correct (%)"), layers, caption=caption, pick=pick)
+    legend = [Entry(ACCOUNTS[name].label, colours[name], "line") for name in curves]
+    return Figure([plot], legend=legend, legend_on_screen=False)

@@ -1,0 +1,160 @@
+"""The main window: datasets on the left, the study on the right, and the tabs between."""
+
+from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QProgressBar, QSplitter, QTabWidget
+
+from vowelgui.appearance import apply_theme
+from vowelgui.documents import Documents
+from vowelgui.exports import Exports
+from vowelgui.menus import Menus
+from vowelgui.panels.card import Card
+from vowelgui.panels.datasets import Datasets
+from vowelgui.panels.selector import Selector
+from vowelgui.panels.widgets import Banner, column, holding, label, link, splitter
+from vowelgui.state import Session
+from vowelgui.tabs.compare import Compare
+from vowelgui.tabs.data import Data
+from vowelgui.tabs.further import Further
+from vowelgui.tabs.learn import Learn
+
+LEARN, COMPARE, DATA, FURTHER = range(4)
+
+
+class Window(QMainWindow):
+    def __init__(self, settings: QSettings) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.settings, self.session = settings, Session(self)
+        session = self.session
+        apply_theme(self, str(settings.value("theme", "system")))
+        self.documents = Documents(self, session, settings)
+        self.exports = Exports(self.documents, lambda text: self.statusBar().showMessage(text, 15_000))
+
+        self.datasets = Datasets(session)
+        self.learn, self.compare, self.data, self.further = (
+            Learn(session),
+            Compare(session),
+            Data(session),
+            Further(session),
+        )
+        self.selector = Selector(session)
+        self.tabs = QTabWidget()
+        tabs = self.learn, self.compare, self.data, self.further
+        for tab in tabs:
+            self.tabs.addTab(tab, type(tab).__name__)
+        self.message, self.outdated = Banner(closable=True), Banner()
+        middle = column(self.message, self.outdated, self.tabs)
+        middle.setStretchFactor(self.tabs, 1)
+        middle.setContentsMargins(0, 4, 0, 0)
+        panels = splitter("panels", False, {self.datasets: 1, holding(middle): 1, self.selector: 1})
+        panels.setStretchFactor(1, 1)
+        panels.setSizes([self.datasets.minimumWidth(), 800, self.selector.minimumWidth()])
+        self.setCentralWidget(panels)
+        self.menus = Menus(self)
+        self.export_button = link("Export", self.menus.export, "Tables, figures, normalized tokens and Praat grammars")
+        self.tabs.setCornerWidget(self.export_button)
+
+        self.activity, self.progress = label(style="muted"), QProgressBar(maximum=1000, textVisible=False)
+        self.progress.setMaximumSize(200, 10)
+        self.cancel = link("Cancel", self._cancel)
+        self.statusBar().setFixedHeight(self.cancel.sizeHint().height() + 2)
+        for widget in (self.activity, self.progress, self.cancel):
+            self.statusBar().addPermanentWidget(widget)
+
+        self.datasets.open_wanted.connect(self.documents.browse)
+        self.datasets.columns_wanted.connect(self.documents.change_columns)
+        self.datasets.left_out_wanted.connect(self._show_left_out)
+        self.selector.analyses.responses_wanted.connect(self.documents.choose_responses)
+        for tab in tabs:
+            for card in tab.findChildren(Card):
+                card.export_wanted.connect(self.exports.figure)
+                card.enlarge_wanted.connect(tab.toggle_enlarged)
+        session.message.connect(self.message.say)
+        session.training_started.connect(self._show_training)
+        session.documents_changed.connect(self.message.hide)
+        for signal in (
+            session.documents_changed,
+            session.study_changed,
+            session.results_changed,
+            session.focus_changed,
+            session.jobs.changed,
+        ):
+            signal.connect(self._refresh)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        self._restore()
+        self._refresh()
+
+    def set_theme(self, choice: str) -> None:
+        self.settings.setValue("theme", choice)
+        apply_theme(self, choice)
+
+    def toggle_panels(self) -> None:
+        for panel in (self.datasets, self.selector):
+            panel.setVisible(panel.isHidden())
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.documents.open_files([url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not all(map(self.documents.may_discard, self.session.documents)):
+            event.ignore()
+            return
+        self.settings.setValue("geometry", self.saveGeometry())
+        for part in self.findChildren(QSplitter):
+            self.settings.setValue(f"splitters/{part.objectName()}", part.saveState())
+        self.learn.playback.pause()
+        self.hide()
+        self.session.jobs.close()
+
+    def _restore(self) -> None:
+        """A damaged settings file may hold anything, and Qt checks only what is bytes."""
+        geometry = self.settings.value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            screen = self.screen().availableSize()
+            self.resize(min(screen.width(), 1500), min(screen.height(), 900))
+        for part in self.findChildren(QSplitter):
+            if isinstance(state := self.settings.value(f"splitters/{part.objectName()}"), QByteArray):
+                part.restoreState(state)
+
+    def _follow_system(self) -> None:
+        apply_theme(self, str(self.settings.value("theme", "system")))
+
+    def _show_left_out(self) -> None:
+        self.tabs.setCurrentIndex(DATA)
+        self.data.show_left_out()
+
+    def _show_training(self) -> None:
+        study = self.session.study
+        self.message.hide()
+        if study.published or self.tabs.currentIndex() == DATA:
+            self.tabs.setCurrentIndex(
+                COMPARE if study.published or not any(m.stochastic for m in study.models) else LEARN
+            )
+
+    def _cancel(self) -> None:
+        if jobs := self.session.jobs.titled():
+            self.session.jobs.cancel(jobs[-1].lane)
+
+    def _refresh(self) -> None:
+        session, document = self.session, self.session.current
+        self.setWindowTitle(f"{document.name.replace('[*]', '[*][*]')}[*] – vowelgui" if document else "vowelgui[*]")
+        self.setWindowModified(bool(document and document.modified))
+        results = document.results if document else None
+        self.tabs.setTabVisible(FURTHER, bool(results and results.analyses))
+        if document and results and not session.training and (document.stale or not results.complete):
+            cause = "The settings have changed since these results" if document.stale else "This run did not finish"
+            self.outdated.say(f"{cause}. Press Train to bring them up to date.")
+        else:
+            self.outdated.say("")
+        jobs = session.jobs.titled()
+        for widget in (self.activity, self.progress, self.cancel):
+            widget.setVisible(bool(jobs))
+        if jobs:
+            self.activity.setText(jobs[-1].text[:80])
+            self.progress.setValue(round(1000 * jobs[-1].fraction))
+        self.menus.refresh()
