@@ -32,7 +32,8 @@ def read_study(path: Path | str) -> Study:
         raise InputError(f"{path.name} is damaged or is not a study file: it has no line “format = {FORMAT}”.")
     if version > FORMAT:
         raise InputError(f"{path.name} has format {version}, and this vowelgui reads up to {FORMAT}. Update vowelgui.")
-    settings.pop("program", None)
+    if settings.pop("saved_by", None) is None and "saved_in" in settings:
+        raise InputError(f"{path.name} is cut off: its last section, [saved_by], is missing.")
     saved_in = Path(str(settings.pop("saved_in", path.parent)))
     try:
         study = from_builtins(settings)
@@ -41,7 +42,7 @@ def read_study(path: Path | str) -> Study:
 
     def locate(file: str) -> str:
         # The study may have moved with its data, or without it, or the data may have been put beside it.
-        places = [path.parent / file, saved_in / file, path.parent / Path(file).name]
+        places = [(folder / file).resolve() for folder in (path.parent, saved_in)] + [path.parent / Path(file).name]
         return str(next((place for place in places if place.is_file()), places[0]).resolve())
 
     return _with_files(study, locate)
@@ -60,9 +61,11 @@ def study_text(study: Study, folder: Path) -> str:
     settings = msgspec.to_builtins(_with_files(study, relative))
     if not study.responses.files:
         del settings["responses"]
-    top = {"format": FORMAT, "program": f"vowelgui {__version__}", "saved_in": folder.as_posix()}
+    top = {"format": FORMAT, "saved_in": folder.as_posix()}
+    # Last, so that a file cut off between two lines cannot pass for a whole one with default settings.
+    end = tomli_w.dumps({"saved_by": {"program": "vowelgui", "version": __version__}})
     formulas = "".join(f"# {name}: {ACCOUNTS[name].formula}\n" for name in study.normalizers if name in ACCOUNTS)
-    return f"{tomli_w.dumps(top | settings)}\n{formulas}"
+    return f"{tomli_w.dumps(top | settings)}\n{formulas}\n{end}"
 
 
 def save_study(study: Study, path: Path | str) -> None:

@@ -35,7 +35,7 @@ def read_delimited(name: str, data: bytes, source: Source, monitor: Monitor) -> 
 
     quotes = _quotes_enclose_cells(name, data, delimiter)
     head = _split(_head_lines(data), delimiter, quotes)
-    header, first = find_header(head, source.header_row)
+    header, first = find_header(name, head, source.header_row)
     body = [row for row in head[first:] if filled_width(row)]
     if not body:
         raise InputError(f"{name} has no rows of data.")

@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import math
 from pathlib import Path
 
 import charset_normalizer
@@ -25,7 +26,12 @@ def read_table(path: Path, source: Source, monitor: Monitor) -> Table:
     if data.startswith(workbook.SIGNATURES):
         return workbook.read_workbook(name, data, source, monitor)
     encodings = [source.encoding] if source.encoding else ENCODINGS
-    match = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=1.0).best()
+    # IPA and columns of digits look like noise to the library's guess from prose, so bytes that are valid UTF-8 win.
+    match = min(
+        charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=math.inf),
+        key=lambda match: "utf_8" not in match.could_be_from_charset,
+        default=None,
+    )
     if match is None and source.encoding:
         raise NeedsMapping(f"{name} cannot be read in the encoding {source.encoding}.")
     if match is None or "\0" in str(match):

@@ -60,44 +60,56 @@ def guess_time(sample: Columns, roles: dict[str, str], spare: list[str], cell: n
     for marks in (token, duration):
         continues = continues if marks is None else continues & (marks[1:] == marks[:-1])
 
-    questions = []
-    for name in headers.named("time", spare):
-        if not _holds_times(name, sample):
-            continue
+    has_duration, has_ids = duration is not None, token is not None
+    familiar = headers.named("time", spare)
+    # A column under any other name is worth a look only if most rows could continue the token before.
+    others = (
+        [name for name in spare if name not in familiar and name not in ids.split("+")]
+        if continues.mean() > 0.45
+        else []
+    )
+    doubtful = []
+    for name in (name for name in (*familiar, *others) if _holds_times(name, sample, name in familiar)):
         times = read_times(name, sample)
         steps = np.diff(times.values)
         rising = continues & (steps > 0)
         if times.points:
-            places = [headers.position(point) or 0 for point in times.points]
-            named = all(point[0].isalpha() for point in times.points)
-            # 1, 2, 3 may number sessions or repetitions.
-            telling = named or len(places) > 4 or max(places) > len(places) or 0 < max(places) < 1 or 0.5 in places
-            in_turn = rising.sum() >= 0.8 * len(cell) * (1 - 1 / len(places))
-            explicit = headers.plain(name).replace(" ", "") in ("timepoint", "point", "measurementpoint", "timeindex")
-            if len(places) < 2:
-                continue
-            is_long = in_turn and (telling or explicit or duration is not None)
-            if not is_long and telling and len(places) > 2 and not in_turn:
-                is_long = named or explicit or (token is not None and (50 in places or 0.5 in places))
-            doubtful = in_turn or explicit or 50 in places
+            is_long, could_be = _judge_points(name, times.points, rising.sum() / len(cell), has_duration, has_ids)
         else:
             close = rising.any() and np.median(steps[rising]) <= _FRAME_SECONDS
-            is_long = rising.mean() > 0.5 and (token is not None or duration is not None or close)
-            doubtful = False
-        if is_long:
+            is_long, could_be = rising.mean() > 0.5 and (has_ids or has_duration or close), False
+        if is_long and name in familiar:
             roles["time"], roles["token"] = name, ids
             return []
-        if doubtful:
-            questions.append(
-                f"{quoted(name)} may hold time points within each vowel, or something else. "
-                "Choose it as the time column, or say that there is none."
-            )
-    return questions[:1]
+        if could_be if name in familiar else is_long and times.points and (has_duration or "50" in times.points[1:20]):
+            doubtful.append(name)
+    advice = "Choose it as the time column, or say that there is none."
+    return [f"{quoted(name)} may hold time points within each vowel, or something else. {advice}" for name in doubtful]
 
 
-def _holds_times(name: str, sample: Columns) -> bool:
+def _judge_points(
+    name: str, points: tuple[str, ...], rising: float, has_duration: bool, has_ids: bool
+) -> tuple[bool, bool]:
+    """Whether a column's few values are time points, and whether they could be.
+
+    `rising` is the share of rows that come at a later point of what seems the same token as the row before.
+    """
+    if len(points) < 2:
+        return False, False
+    places, title = [headers.position(point) or 0 for point in points], headers.plain(name).replace(" ", "")
+    named, has_middle = all(point[0].isalpha() for point in points), 50 in places or 0.5 in places
+    explicit = title in ("point", "measurementpoint", "timeindex")
+    # 1, 2, 3 may as well number sessions or repetitions.
+    telling = named or len(places) > 4 or max(places) > len(places) or 0 < max(places) < 1 or has_middle
+    if rising >= 0.8 * (1 - 1 / len(places)):
+        return telling or explicit or has_duration, True
+    point_by_point = telling and len(places) > 2 and (named or explicit or (has_ids and has_middle))
+    return point_by_point, explicit or title == "timepoint" or has_middle
+
+
+def _holds_times(name: str, sample: Columns, may_be_clock: bool) -> bool:
     known = [headers.position(text) is not None for text in as_labels(sample[name].slice(0, 500)).names if text]
-    return sum(known) >= max(2, 0.7 * len(known))
+    return sum(known) >= max(2, 0.7 * len(known)) and (may_be_clock or len(sample[name].unique()) <= limits.TIME_POINTS)
 
 
 def number_tokens(times: Times, talker: np.ndarray, vowel: np.ndarray, ids: np.ndarray | None) -> np.ndarray:

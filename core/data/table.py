@@ -48,13 +48,15 @@ def filled_width(row: Sequence[str]) -> int:
     return next((i + 1 for i in reversed(range(len(row))) if row[i].strip()), 0)
 
 
-def find_header(head: Rows, choice: int | str) -> tuple[int | None, int]:
+def find_header(name: str, head: Rows, choice: int | str) -> tuple[int | None, int]:
     """The position of the header, if there is one, and that of the first row of data."""
     if isinstance(choice, int):
         if choice > len(head):
             raise InputError(f"The header cannot be row {choice}: it must lie in the first {len(head)} rows.")
         return choice - 1, choice
     filled = [i for i, row in enumerate(head) if filled_width(row)]
+    if not filled:
+        raise InputError(f"{name} is empty, or starts with {HEAD_ROWS} empty rows.")
     body = [head[i] for i in filled[len(filled) // 2 :]]
     width = Counter(map(len, body)).most_common(1)[0][0]
     if choice == "auto":
@@ -134,12 +136,10 @@ def assemble(
 def from_rows(name: str, rows: Rows, dialect: Source) -> Table:
     limits.require_at_most(len(rows) - 1, limits.ROWS, "rows", name)
     head = rows[:HEAD_ROWS]
-    if not any(map(filled_width, head)):
-        raise InputError(f"{name} is empty.")
     width = max(map(len, rows))
     limits.require_at_most(width, limits.COLUMNS, "columns", name)
     cells = [pa.chunked_array([column]) for column in columns_of(rows, width)]
-    return assemble(name, head, *find_header(head, dialect.header_row), cells, dialect)
+    return assemble(name, head, *find_header(name, head, dialect.header_row), cells, dialect)
 
 
 def _is_blank(column: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -25,11 +25,13 @@ class SeveralSheets(NeedsMapping):
 
 def read_workbook(name: str, data: bytes, source: Source, monitor: Monitor) -> Table:
     limits.require_at_most(len(data), limits.WORKBOOK_BYTES, "bytes", name, "Save the sheet as CSV.")
+    has_merges = b"opendocument" not in data[:200]  # The library reads none from OpenDocument.
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         if source.sheet and source.sheet not in book.sheet_names:
             raise NeedsMapping(f"{name} has no sheet {quoted(source.sheet)}, only {listed(book.sheet_names)}.")
-        sheets = [book.get_sheet_by_name(title) for title in ([source.sheet] if source.sheet else book.sheet_names)]
+        titles = [source.sheet] if source.sheet else book.sheet_names
+        sheets = [book.get_sheet_by_name(title, load_merged_cells=has_merges) for title in titles]
     except CalamineError as error:
         raise InputError(f"{name} is damaged, cut off or protected, or is not a workbook ({error}).") from error
     sheets = [sheet for sheet in sheets if sheet.height]
@@ -40,7 +42,12 @@ def read_workbook(name: str, data: bytes, source: Source, monitor: Monitor) -> T
         raise SeveralSheets(name, [sheet.name for sheet in with_formants])
     sheet = (with_formants or sheets)[0]
     monitor.progress(0.3, f"Reading {name}")
-    table = from_rows(name, _rows(sheet), source.replace(sheet=sheet.name))
+    rows = _rows(sheet)
+    # A talker's name is often written once, in a cell merged down over all of that talker's rows.
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges if has_merges else ():
+        for row in rows[top + 1 : bottom + 1] if left == right < len(rows[0]) else ():
+            row[left] = rows[top][left]
+    table = from_rows(name, rows, source.replace(sheet=sheet.name))
     table.sheets = tuple(book.sheet_names)
     return table
 

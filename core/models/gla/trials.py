@@ -20,7 +20,8 @@ _BLOCK_NUMBERS = 2560
 @inlined
 def _winner(r: np.ndarray, bins: np.ndarray, noise: np.ndarray, at: Unsigned, cues: Unsigned, kind: int) -> Unsigned:
     """The candidate whose highest noisy constraint, or whose sum of them, is least. `noise[at:]` is vowels × cues."""
-    least, winner = np.inf, np.uint64(0)
+    least = np.inf
+    winner: Unsigned = np.uint64(0)
     for v in range(np.uint64(r.shape[1])):
         first = at + v * cues
         disharmony = r[bins[0], v] + noise[first]
@@ -74,7 +75,8 @@ def _run_block(
                 if bins[c] == row:
                     r[row, v] += step * (int(v == heard) - int(v == intended))
         else:
-            first, highest = t * width + intended * cues, np.uint64(0)
+            first = t * width + intended * cues
+            highest: Unsigned = np.uint64(0)
             for c in range(cues):
                 if r[bins[c], intended] + noise[first + c] > r[bins[highest], intended] + noise[first + highest]:
                     highest = c

@@ -1,0 +1,35 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from core import load
+from tests.support import PETERSON_BARNEY, simulated
+
+os.environ["QT_QPA_PLATFORM"] = os.environ.get("VOWELGUI_TEST_PLATFORM", "offscreen")
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=40, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def peterson_barney():
+    return load(PETERSON_BARNEY)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(content, name="vowels.csv"):
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True)
+        content = content if isinstance(content, str | bytes) else content.to_csv(index=False, lineterminator="\n")
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def clean_file(write):
+    return write(simulated(), "clean.csv")

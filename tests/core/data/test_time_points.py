@@ -1,0 +1,87 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from core import Preparation, from_frame, prepare
+from core.errors import InputError, NeedsMapping
+from tests.support import in_long_form, simulated
+
+CLEAN = simulated()
+LONG = in_long_form(CLEAN)
+
+
+def wide(pattern, points=(20, 50, 80)):
+    tracks = {
+        pattern.format(cue, name): CLEAN[cue] + sign * shift
+        for cue, sign in (("F1", 1), ("F2", -1))
+        for name, shift in zip(points, (-30, 0, 30), strict=True)
+    }
+    return CLEAN.drop(columns=["F1", "F2"]).assign(**tracks)
+
+
+FORMS = {
+    "rows": LONG,
+    "rows with no token id": LONG.drop(columns="token"),
+    "rows with nothing but their order": LONG.drop(columns=["token", "duration"]),
+    "rows point by point": LONG.sort_values("point", kind="stable"),
+    "rows point by point, with no id": LONG.sort_values("point", kind="stable").drop(columns="token"),
+    "ids that count repetitions": LONG.assign(token=LONG.token % 6),
+    "ids that recur": LONG.assign(token=LONG.token % 2),
+    "named rows": LONG.assign(point=LONG.point.map({20: "onset", 50: "midpoint", 80: "offset"})),
+    "percent signs": LONG.assign(point=LONG.point.map("{}%".format)),
+    "shares": LONG.assign(point=LONG.point / 100),
+    "F1@20%": wide("{}@{}%"),
+    "f1_3": wide("{}_{}", (1, 2, 3)),
+    "F1 onset (Hz)": wide("{} {} (Hz)", ("onset", "mid", "offset")),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_time_points_come_as_rows_or_columns(form):
+    dataset = from_frame(FORMS[form])
+    assert list(dataset.vowel.texts()) == list(CLEAN.vowel)
+    np.testing.assert_allclose(dataset.cues["F1"], CLEAN.F1)
+    np.testing.assert_allclose(dataset.tracks.values["F2"], CLEAN.F2.to_numpy()[:, None] + [30, 0, -30])
+
+
+def test_chosen_points_are_averaged_geometrically():
+    tokens = prepare(from_frame(LONG), Preparation(points=("20", "80.0"))).tokens
+    np.testing.assert_allclose(tokens.cues["F1"], np.sqrt((CLEAN.F1 - 30) * (CLEAN.F1 + 30)))
+    with pytest.raises(InputError, match="20, 50 and 80"):
+        prepare(from_frame(LONG), Preparation(points=("35",)))
+
+
+def test_a_missing_row_does_not_shift_later_tokens():
+    dataset = from_frame(LONG.drop(columns="token").drop(index=4))
+    np.testing.assert_allclose(dataset.cues["F1"], CLEAN.F1.mask(CLEAN.index == 1))
+
+
+@pytest.mark.parametrize("columns", [["id"], []], ids=["with ids", "without"])
+def test_frames_with_clock_times_are_read_at_shares_of_their_span(columns):
+    frames = [
+        pd.DataFrame(
+            {"vowel": "a", "id": i, "time": i + 0.005 * np.arange(n), "F1": np.linspace(500, 700, n), "F2": 1300}
+        )
+        for i, n in enumerate((12, 31, 20))
+    ]
+    dataset = from_frame(pd.concat(frames)[["vowel", "time", "F1", "F2", *columns]])
+    np.testing.assert_allclose(dataset.tracks.values["F1"], np.tile(np.linspace(500, 700, 21), (3, 1)))
+
+
+def test_a_place_in_the_recording_or_a_session_is_not_a_time_point():
+    assert len(from_frame(CLEAN.assign(time=np.arange(len(CLEAN)) * 1.3))) == len(CLEAN)
+    assert len(from_frame(CLEAN.assign(time=np.tile(["pre", "post"], len(CLEAN) // 2)))) == len(CLEAN)
+    assert len(from_frame(CLEAN.assign(time=np.tile([1, 2], len(CLEAN) // 2)))) == len(CLEAN)
+
+
+@pytest.mark.parametrize("name", ["time", "timepoint"])
+def test_what_could_be_a_session_or_a_time_point_is_asked(name):
+    table = CLEAN.drop(columns="duration").assign(**{name: np.tile([1, 2], len(CLEAN) // 2)})
+    with pytest.raises(NeedsMapping, match="may hold time points"):
+        from_frame(table)
+    assert (len(from_frame(table, time="")), len(from_frame(table, time=name))) == (len(CLEAN), len(CLEAN) // 2)
+
+
+def test_time_points_under_an_unknown_name_are_not_taken_for_tokens():
+    with pytest.raises(NeedsMapping, match="“Messpunkt” may hold time points"):
+        from_frame(LONG.rename(columns={"point": "Messpunkt"}))

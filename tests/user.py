@@ -1,0 +1,168 @@
+"""A person at the window: everything here goes through real clicks and keys."""
+
+import time
+
+from PySide6.QtCore import QEventLoop, QPoint, QSettings, Qt, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QDialogButtonBox, QMessageBox, QScrollArea
+
+from tests.support import source
+from vowelgui.app import start
+from vowelgui.plotting.chart import Chart
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def wait(seconds):
+    """Unlike QTest.qWait, this leaves the GIL to the workers."""
+    loop = QEventLoop()
+    QTimer.singleShot(round(1000 * seconds), loop.quit)
+    loop.exec()
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "the window never got there"
+        wait(0.005)
+
+
+class User:
+    def __init__(self, folder, *files, size=(1280, 720)):
+        self.window = start(source(*files), QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat))
+        self.window.resize(*size)
+        self.window.activateWindow()
+        self.session, self.learn, self.selector = self.window.session, self.window.learn, self.window.selector
+        self.settle()
+
+    @property
+    def document(self):
+        return self.session.current
+
+    @property
+    def message(self):
+        return self.window.message.label.text() if self.window.message.isVisible() else ""
+
+    def settle(self):
+        """Until all work is done and drawn."""
+        for _ in range(2):
+            wait(0.01)
+            wait_until(
+                lambda: (
+                    self.session.jobs.idle and all(c.is_drawn for c in self.window.findChildren(Chart) if c.isVisible())
+                )
+            )
+
+    def click(self, widget, settle=True):
+        assert widget.isVisible() and widget.isEnabled()
+        for area in widget.window().findChildren(QScrollArea):
+            area.ensureWidgetVisible(widget)
+        QTest.mouseClick(
+            widget,
+            LEFT,
+            pos=QPoint(6, widget.height() // 2) if isinstance(widget, QCheckBox) else widget.rect().center(),
+        )
+        if settle:
+            self.settle()
+
+    def choose(self, choice, value):
+        assert choice.isVisible() and choice.isEnabled()
+        choice.setFocus()
+        choice.showPopup()
+        view = choice.view()
+        QTest.keyClick(view, Qt.Key.Key_Home)
+        for _ in range(list(choice.options).index(value)):
+            QTest.keyClick(view, Qt.Key.Key_Down)
+        QTest.keyClick(view, Qt.Key.Key_Return)
+        self.settle()
+
+    def type(self, field, text, enter=True):
+        assert field.isVisible()
+        field.activateWindow()
+        wait_until(field.isActiveWindow)
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClicks(field, text)
+        if enter:
+            QTest.keyClick(field, Qt.Key.Key_Tab)
+            self.settle()
+
+    def press(self, keys, settle=True):
+        self.window.activateWindow()
+        wait_until(self.window.isActiveWindow)
+        QTest.keySequence(self.window, QKeySequence(keys))
+        if settle:
+            self.settle()
+
+    def menu(self, text, menu=None, settle=True):
+        if menu is None:
+            action = self.window.menus.actions[text]
+            menu = action.parent()
+        menu.popup(self.window.pos())
+        action = next(a for a in menu.actions() if a.text().replace("&", "").startswith(text.replace("&", "")))
+        assert action.isEnabled()
+        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+        if settle:
+            self.settle()
+
+    def tab(self, name):
+        bar = self.window.tabs.tabBar()
+        QTest.mouseClick(bar, LEFT, pos=bar.tabRect([bar.tabText(i) for i in range(bar.count())].index(name)).center())
+        self.settle()
+
+    def train(self):
+        self.click(self.selector.train)
+        if self.learn.transport.end.isVisible() and self.learn.transport.end.isEnabled():
+            self.click(self.learn.transport.end)
+
+    def point(self, card, x, y, plot=0):
+        frame = card.chart.placed.frames[plot]
+        return QPoint(round(frame.px(x)), round(frame.py(y)))
+
+    def click_plot(self, card, x, y, plot=0):
+        QTest.mouseClick(card.chart.viewport(), LEFT, pos=self.point(card, x, y, plot))
+        self.settle()
+
+    def click_item(self, view, item, tick=False):
+        view.scrollToItem(item)
+        rect = view.visualItemRect(item)
+        QTest.mouseClick(view.viewport(), LEFT, pos=QPoint(rect.left() + (9 if tick else 40), rect.center().y()))
+        self.settle()
+
+    def untick(self, column, value):
+        filters = self.window.datasets.filters
+        parent = filters.columns[column]
+        if not parent.isExpanded():
+            self.click_item(filters, parent)
+        self.click_item(
+            filters, next(c for c in map(parent.child, range(parent.childCount())) if c.text(0) == value), tick=True
+        )
+
+    def dialog(self):
+        return [dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()][-1]
+
+    def accept(self):
+        boxes = self.dialog().findChildren(QDialogButtonBox, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        self.click(boxes[0].button(QDialogButtonBox.StandardButton.Ok))
+
+    def will_answer(self, button):
+        """Presses that button of the next question, whose text goes into the returned list."""
+        asked, timer = [], QTimer(self.window, interval=5)
+
+        def look():
+            if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
+                timer.stop()
+                asked.append(box.text())
+                QTest.mouseClick(box.button(getattr(QMessageBox.StandardButton, button)), LEFT)
+
+        timer.timeout.connect(look)
+        timer.start()
+        return asked
+
+    def leave(self):
+        for document in self.session.documents:
+            document.saved = document.study
+        self.window.close()
+        self.window.deleteLater()
+        wait(0.01)

@@ -1,0 +1,127 @@
+import json
+import os
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+from core import GLA, Filter, Preparation, Split, Study, load, read_study, run
+from tests import real_files
+from tests.support import ROOT, shared, simulated
+from vowelgui.cli import main
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments, status=0):
+        assert main(list(map(str, arguments))) == status
+        return capsys.readouterr()
+
+    return call
+
+
+@pytest.mark.parametrize("entry", real_files.FILES, ids=lambda entry: entry["file"])
+def test_real_files_give_their_expected_values(cli, entry):
+    mapping = {} if entry["opens"] == "unaided" else real_files.MAPPINGS[entry["file"]]
+    options = [f"--map={role}={column}" for role, column in mapping.items()]
+    real_files.check(json.loads(cli("inspect", shared(f"files/{entry['file']}"), "--json", *options).out), entry)
+
+
+def test_inspect_says_what_was_read_and_dropped(cli, write):
+    path = write("speaker,vowel,F1,F2\na,i,300,2300\na,,400,2000\na,u,oops,800\n")
+    summary = json.loads(cli("inspect", path, "--json").out)
+    assert [summary[count] for count in ("rows", "tokens", "talkers", "vowels")] == [3, 2, 1, 2]
+    assert (summary["columns"]["talker"], summary["cues"]["F1"]["n"]) == ("speaker", 1)
+    assert summary["dropped"] == [{"reason": "no vowel label", "count": 1}]
+    assert "text, not a number (first at row 4 of vowels.csv, “oops”)" in cli("inspect", path).out
+
+
+def test_normalize_writes_a_row_per_token(cli, clean_file):
+    cli("normalize", clean_file, "-n", "lobanov,nearey1", "-o", "out.csv")
+    table = pd.read_csv("out.csv")
+    assert len(table) == 144 and {"F1_lobanov", "F3_nearey1", "duration"} <= set(table)
+
+
+def test_evaluate_and_core_agree_and_run_repeats_it(cli, clean_file, tmp_path):
+    options = "-n hz,lobanov --cues F1,F2 --cues f1,f3 --split tokens --folds 3 --learners 2 --seed 4 --trials 900"
+    cli("evaluate", clean_file, "-o", "a", *options.split(), "--drop", "vowel=a", "--praat", "--workbook")
+    study = Study(
+        data=load(clean_file).source,
+        normalizers=("hz", "lobanov"),
+        cues=(("F1", "F2"), ("F1", "F3")),
+        split=Split(kind="tokens", folds=3),
+        learners=2,
+        seed=4,
+        models=(GLA(trials=900),),
+        preparation=Preparation(filters=(Filter(column="vowel", drop=("a",)),)),
+    )
+    assert read_study("a/study.toml") == study
+    assert list(pd.read_csv("a/summary.csv").accuracy) == pytest.approx(list(run(study).summary.accuracy), abs=1e-15)
+    cli("run", "a/study.toml", "-o", "b")
+    assert (tmp_path / "a/summary.csv").read_bytes() == (tmp_path / "b/summary.csv").read_bytes()
+    assert len(list(tmp_path.glob("a/praat/*"))) == 16
+    clean_file.write_bytes(clean_file.read_bytes() + b"\n")
+    assert "--accept-changes" in cli("run", "a/study.toml", "-o", "b", status=1).err
+    cli("run", "a/study.toml", "-o", "b", "--accept-changes")
+
+
+def test_replicating_without_a_gender_column_uses_the_examples(cli, clean_file):
+    said = cli("replicate", "escudero-bion-2007", clean_file, "-o", "out")
+    assert "no gender column" in said.err and "not the paper's recordings" in said.out and "simulated" in said.out
+    assert list(pd.read_csv("out/summary.csv").published) == [0.75, 0.9, 0.81, 0.87, 0.49, 0.72, 0.65, 0.57]
+
+
+def test_replicating_the_swedish_study(cli):
+    assert (
+        "From 138 published figures"
+        in cli("replicate", "persson-jaeger-2023", shared("data/swehvd_2023.csv"), "-o", "out").out
+    )
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("inspect nothing.csv", "no file"),
+        ("inspect .", "is a folder"),
+        ("inspect no_f1.csv", "--map"),
+        ("inspect clean.csv --map pitch=F0", "not a role"),
+        ("inspect clean.csv --map F1=first", "no column “first”"),
+        ("inspect clean.csv --map F1", "ROLE=COLUMN"),
+        ("inspect clean.csv --encoding klingon", "klingon"),
+        ("inspect clean.csv --header-row 0", "whole number"),
+        ("normalize clean.csv -n lobanov -o clean.csv", "never overwritten"),
+        ("normalize clean.csv -n lobanov -o clean.csv/x.csv", "cannot be written"),
+        ("normalize clean.csv -n labanov -o x.csv", "no normalizer"),
+        ("evaluate clean.csv", "required"),
+        ("evaluate clean.csv -o clean.csv", "is a file"),
+        ("evaluate clean.csv -o x --folds 1", "folds"),
+        ("evaluate clean.csv -o x --seed -1", "seed"),
+        ("evaluate clean.csv -o x --model net", "no model"),
+        ("evaluate clean.csv -o x --priors frequency", "--model ideal-observer"),
+        ("run clean.csv -o x", "not a study file"),
+        ("replicate persson-jaeger-2023 -o x", "osf.io/zb8gx"),
+        ("replicate persson-jaeger-2023 clean.csv -o x", "time point"),
+    ],
+)
+def test_bad_input_gives_one_line_and_fails(cli, clean_file, write, command, cause):
+    write(simulated().drop(columns="F1"), "no_f1.csv")
+    said = cli(*command.split(), status=1)
+    assert cause in said.err and said.err.count("\n") == 1 and not said.out
+
+
+def test_commands_need_no_qt_and_no_utf8_locale(tmp_path):
+    script = "import sys; from vowelgui.cli import main; main(sys.argv[1:]); assert 'PySide6' not in sys.modules"
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    for arguments in (
+        ["evaluate", "example:pols-van-nierop", "-o", tmp_path, "--overlap", "i,e"],
+        ["run", tmp_path / "study.toml", "-o", tmp_path],
+        ["inspect", "example:pols-van-nierop"],
+    ):
+        done = subprocess.run(
+            [sys.executable, "-c", script, *arguments], cwd=ROOT, env=os.environ | ascii_only, capture_output=True
+        )
+        assert (done.returncode, done.stderr) == (0, b"")
+    assert "ø" in done.stdout.decode()

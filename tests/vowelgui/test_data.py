@@ -1,0 +1,181 @@
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QGuiApplication, QTextDocument
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
+
+from core.data.columns import parse
+from tests import real_files
+from tests.support import in_long_form, shared, simulated
+from tests.user import LEFT
+from vowelgui.panels.import_dialog import ImportDialog
+from vowelgui.plotting.chart import plain_tip
+from vowelgui.state import vowel_colours
+
+
+def click_header(user, table, name):
+    header = table.horizontalHeader()
+    position = header.sectionViewportPosition(table.model().names.index(name))
+    QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(position + 12, 8))
+    user.settle()
+
+
+def click_row(user, table, place):
+    QTest.mouseClick(table.viewport(), LEFT, pos=table.visualRect(table.model().index(place, 1)).center())
+    user.settle()
+
+
+def test_filters_have_counts_keep_colours_and_can_be_undone(user):
+    colours = vowel_colours(user.document.prepared)
+    user.untick("group", "child")
+    user.untick("vowel", "i")
+    group = user.window.datasets.filters.columns["group"]
+    assert [group.child(i).text(1) for i in range(3)] == ["0", "594", "504"]
+    assert user.learn.vowels.colours == {name: colour for name, colour in colours.items() if name != "i"}
+    user.click(user.window.datasets.left_out)
+    assert user.window.data.table.model().rowCount() == 422
+    user.press("Ctrl+Z")
+    assert len(user.document.prepared.tokens) == 1220
+
+
+def test_a_range_filter_and_no_tokens_left(user):
+    filters = user.window.datasets.filters
+    user.click_item(filters, filters.columns["F0"])
+    user.click_item(filters, filters.columns["F0"].child(0))
+    user.type(user.dialog().ends[1], "150")
+    user.accept()
+    assert user.document.prepared.tokens.cues["F0"].max() == 150
+    user.untick("gender", "male")
+    user.untick("gender", "female")
+    for tab in ("Data", "Compare", "Learn"):
+        user.tab(tab)
+    user.train()
+    assert "No tokens are left" in user.message and "No tokens" in user.learn.space.chart.figure.message
+
+
+def test_the_plot_and_the_table_follow_each_other_and_a_token_can_be_excluded(user):
+    user.tab("Data")
+    data = user.window.data
+    for _ in range(2):
+        click_header(user, data.table, "F2")
+    click_row(user, data.table, 0)
+    (token,) = user.session.focus.tokens
+    assert user.document.dataset.cues["F2"][token] == 3610
+    user.press("Esc")
+    assert len(data.table.selected_rows()) == 0
+    user.click_plot(data.space, 3610, 590)
+    assert list(data.table.selected_rows()) == [token]
+    user.press("Del")
+    assert (user.document.study.preparation.exclude, data.table.model().rowCount()) == ((token + 1,), 1519)
+    user.click(data.undo)
+    assert data.table.model().rowCount() == 1520
+
+
+def test_cells_copy_as_text_and_text_columns_of_numbers_sort_as_numbers(new_user, write):
+    user = new_user(write("talker,vowel,F1,F2\n10,=a,300,2300\n10,@,500,1500\n9,=a,310,2200\n9,@,510,1400\n"))
+    user.tab("Data")
+    table = user.window.data.table
+    click_header(user, table, "talker")
+    click_row(user, table, 0)
+    for key in (Qt.Key.Key_A, Qt.Key.Key_C):
+        QTest.keyClick(table, key, Qt.KeyboardModifier.ControlModifier)
+    user.settle()
+    assert QGuiApplication.clipboard().text().splitlines()[:3] == [
+        "#\ttalker\tvowel\tF1\tF2",
+        "3\t9\t'=a\t310.0\t2200.0",
+        "4\t9\t@\t510.0\t1400.0",
+    ]
+
+
+def test_cleaning_renames_averages_and_requires(new_user, write):
+    user = new_user(write(in_long_form(simulated())))
+    datasets = user.window.datasets
+    user.click(datasets.cleaning.button)
+    user.click(datasets.rename)
+    table = user.dialog().table
+    QTest.mouseClick(table.viewport(), LEFT, pos=table.visualItemRect(table.item(0, 1)).center())
+    QTest.keyClicks(table.focusWidget(), "i")
+    user.accept()
+    user.click(datasets.points)
+    user.click_item(user.dialog().list, user.dialog().items[2], tick=True)
+    user.accept()
+    user.type(datasets.form.fields["outlier_distance"], "2")
+    preparation = user.document.prepared.preparation
+    assert (preparation.rename, preparation.points, preparation.outlier_distance) == ({"a": "i"}, ("80",), 2)
+    assert len(user.learn.vowels.colours) == 3
+
+
+def test_an_option_that_the_data_cannot_support_is_disabled_with_its_reason(new_user):
+    selector = new_user("example:portuguese-simulated").selector
+    for widget, reason in (
+        (selector.normalizers.boxes["miller"], "needs F0"),
+        (selector.cue_sets.boxes["F3"], "no F3"),
+        (selector.cue_sets.dynamics, "no time points"),
+    ):
+        assert not widget.isEnabled() and reason in widget.toolTip()
+
+
+def test_a_dropped_file_opens_and_a_bad_one_gives_a_message(user, clean_file, write):
+    for path in (clean_file, write(b"", "empty.csv")):
+        dropped = QMimeData()
+        dropped.setUrls([QUrl.fromLocalFile(str(path))])
+        user.window.dropEvent(
+            QDropEvent(QPointF(), Qt.DropAction.CopyAction, dropped, LEFT, Qt.KeyboardModifier.NoModifier)
+        )
+        user.settle()
+    assert (user.document.name, user.message) == ("clean.csv", "empty.csv is empty.")
+    assert not user.window.findChildren(ImportDialog)
+
+
+def test_markup_in_a_users_text_shows_literally(new_user, write):
+    user = new_user(write(simulated().replace({"i": "<b>", "t0": "<img src=x>"})))
+    user.untick("vowel", "<b>")
+    shown = QTextDocument()
+    shown.setHtml(user.window.datasets.left_out.toolTip())
+    assert "vowel is <b>." in shown.toPlainText() and "&lt;img" in plain_tip("<img src=x>")
+    assert {label.textFormat() for label in user.window.findChildren(QLabel) if label.text()} == {
+        Qt.TextFormat.PlainText
+    }
+
+
+def map_columns(user, mapping):
+    dialog = user.dialog()
+    for role, notation in mapping.items():
+        if "[" not in notation:
+            user.choose(dialog.role_choices[role], notation)
+            continue
+        (part,) = parse(notation, dialog.shown.table.columns)
+        user.click(dialog.part_links[role])
+        user.choose(user.dialog().column, part.column)
+        user.type(user.dialog().first, str(part.first))
+        user.type(user.dialog().last, str(part.last))
+        user.accept()
+
+
+def test_the_import_dialog_appears_by_itself_and_its_mapping_is_saved(new_user, write, will_pick, tmp_path):
+    table = simulated()
+    user = new_user(
+        write(table.assign(code=table.talker + table.vowel)[["code", "F1", "F2"]].to_csv(index=False, header=False))
+    )
+    assert (
+        not user.dialog().open_button.isEnabled() and "No column was recognized" in user.dialog().problem.label.text()
+    )
+    map_columns(user, {"F1": "2", "F2": "3", "vowel": "1[3..3]", "talker": "1[1..2]"})
+    assert "6 talkers" in user.dialog().report.text()
+    user.accept()
+    path = will_pick(tmp_path / "study.toml")
+    user.press("Ctrl+S")
+    assert list(new_user(path).document.dataset.vowel.texts()) == list(table.vowel)
+
+
+@pytest.mark.parametrize("name", real_files.MAPPINGS)
+def test_real_files_through_the_dialog(new_user, name):
+    user = new_user(shared(f"files/{name}"))
+    if user.document:
+        user.click(user.window.datasets.columns)
+    map_columns(user, real_files.MAPPINGS[name])
+    user.accept()
+    real_files.check(
+        user.document.prepared.summary(), next(entry for entry in real_files.FILES if entry["file"] == name)
+    )
+    assert len(user.session.documents) == 1
