@@ -10,10 +10,11 @@ from core.data.load import load
 from core.data.preparation import prepare
 from core.errors import InputError
 from core.evaluation.design import Design
-from core.evaluation.grid import Grid, GridRun, cores
+from core.evaluation.grid import Grid, GridRun
 from core.monitor import Monitor
 from core.results import Results
 from core.study import Study
+from core.threads import cores
 
 
 def run(

@@ -34,6 +34,7 @@ class User:
         self.window.resize(*size)
         self.window.activateWindow()
         self.session, self.learn, self.selector = self.window.session, self.window.learn, self.window.selector
+        wait_until(lambda: self.window.was_painted)
         self.settle()
 
     @property

@@ -4,7 +4,7 @@ import gc
 import signal
 import sys
 
-from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -26,7 +26,7 @@ def show_window(source: Source) -> int:
 def start(source: Source, settings: QSettings) -> Window:
     """The window appears first. Its data, and then the compiled loops, follow in the background."""
     # Workers hand the GIL back sooner, which keeps painting smooth while they run Python.
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(0.0003)
     QApplication.setStyle("Fusion")
     QApplication.setApplicationName("vowelgui")
     QApplication.setWindowIcon(QIcon(str(ICON)))
@@ -43,5 +43,6 @@ def start(source: Source, settings: QSettings) -> Window:
         # The libraries' own objects live for good, and searching them for garbage would stall the window.
         window.session.jobs.start(Job(warm, lambda _: gc.freeze(), "warm up"))
 
-    QTimer.singleShot(0, window, load)
+    # Importing the libraries for that any sooner would hold up the first paint.
+    window.first_painted.connect(load, Qt.ConnectionType.QueuedConnection)
     return window

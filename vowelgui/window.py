@@ -1,7 +1,7 @@
 """The main window: datasets on the left, the study on the right, and the tabs between."""
 
-from PySide6.QtCore import QByteArray, QSettings
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtCore import QByteArray, QSettings, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QProgressBar, QSplitter, QTabWidget
 
 from vowelgui.appearance import apply_theme
@@ -22,10 +22,13 @@ LEARN, COMPARE, DATA, FURTHER = range(4)
 
 
 class Window(QMainWindow):
+    first_painted = Signal()
+
     def __init__(self, settings: QSettings) -> None:
         super().__init__()
         self.setAcceptDrops(True)
         self.settings, self.session = settings, Session(self)
+        self.was_painted = False
         session = self.session
         apply_theme(self, str(settings.value("theme", "system")))
         self.documents = Documents(self, session, settings)
@@ -92,6 +95,11 @@ class Window(QMainWindow):
     def toggle_panels(self) -> None:
         for panel in (self.datasets, self.selector):
             panel.setVisible(panel.isHidden())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.was_painted:
+            self.was_painted = True
+            self.first_painted.emit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -1,6 +1,7 @@
 """Running work off the GUI thread. A piece of work is a plain function of a Monitor."""
 
 import logging
+import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -31,6 +32,7 @@ class Job:
 
     def __post_init__(self) -> None:
         self.fraction, self.text, self.latest, self.dropped = 0.0, self.title, None, False
+        self._rested = 0.0
         self.monitor = Monitor(self._note_progress, self._note_partial)
 
     def drop(self) -> None:
@@ -39,6 +41,10 @@ class Job:
 
     def _note_progress(self, fraction: float, text: str) -> None:
         self.fraction, self.text = fraction, text
+        # A thread that drops the GIL only for instants, as painting and writing do, can keep it from the window.
+        if time.monotonic() - self._rested > 0.005:
+            time.sleep(0.0002)
+            self._rested = time.monotonic()
 
     def _note_partial(self, partial: Any) -> None:
         self.latest = partial

@@ -16,6 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.data.labels import Labels, tidy
+from core.data.table import MEMORY
 from core.errors import NeedsMapping
 from core.words import listed, quoted
 
@@ -67,7 +68,7 @@ def parse(notation: str, columns: Columns) -> list[Part]:
 
 
 def as_labels(column: pa.ChunkedArray, part: Part | None = None) -> Labels:
-    encoded = pc.dictionary_encode(column).combine_chunks()
+    encoded = pc.dictionary_encode(column, memory_pool=MEMORY).combine_chunks(MEMORY)
     names = [tidy(name) for name in encoded.dictionary.to_pylist()]
     if part and not part.is_whole:
         names = [part.of(name).strip() for name in names]

@@ -3,7 +3,7 @@
 import csv
 import io
 from collections import Counter
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -13,28 +13,42 @@ import pyarrow.csv
 from core import limits
 from core.data.headers import roles_named
 from core.data.source import SEPARATORS, Source
-from core.data.table import HEAD_ROWS, Rows, Table, assemble, columns_of, filled_width, find_header, is_number
+from core.data.table import (
+    HEAD_ROWS,
+    MEMORY,
+    Bytes,
+    Rows,
+    Table,
+    assemble,
+    columns_of,
+    filled_width,
+    find_header,
+    is_number,
+)
 from core.errors import InputError
 from core.monitor import Monitor
+from core.threads import in_parallel
 
 _HEAD_BYTES = 2_000_000
+_PART_BYTES = 1 << 21
 
 
-def read_delimited(name: str, data: bytes, source: Source, monitor: Monitor) -> Table:
+def read_delimited(name: str, data: Bytes, source: Source, monitor: Monitor) -> Table:
     """`data` is UTF-8."""
-    lines = data.count(b"\n") or data.count(b"\r")
-    limits.require_at_most(lines - 1, limits.ROWS, "rows", name)
-    separator = source.separator if source.separator != "auto" else _guess_separator(name, _head_lines(data))
+    # Counting takes time, so a file that its start shows to be far below the limit is left to the check after parsing.
+    if len(data) * len(start := _head_lines(data)) > sum(map(len, start)) * limits.ROWS / 4:
+        limits.require_at_most(data[:].count(start[0][-1].encode()) - 1, limits.ROWS, "rows", name)
+    separator = source.separator if source.separator != "auto" else _guess_separator(name, start)
     delimiter = SEPARATORS[separator]
     if separator == "space":
         data = _replace(_replace(data, r"[ \t]+", " "), r"(?m)^ | (\r?)$", r"\1")
-    elif b' "' in data[:_HEAD_BYTES] or b'" ' in data[:_HEAD_BYTES]:
+    elif any(' "' in line or '" ' in line for line in start):
         # Padding outside the quotes would otherwise make them part of the label.
         mark = "\\" + delimiter if delimiter == "|" else delimiter
         data = _replace(data, rf'(?m)(^|{mark}) *("(?:[^"\n]|"")*") *', r"\1\2")
 
-    quotes = _quotes_enclose_cells(name, data, delimiter)
-    head = _split(_head_lines(data), delimiter, quotes)
+    marks = _enclosing_quotes(name, data, delimiter)
+    head = _split(_head_lines(data), delimiter, len(marks) > 0)
     header, first = find_header(name, head, source.header_row)
     body = [row for row in head[first:] if filled_width(row)]
     if not body:
@@ -45,10 +59,10 @@ def read_delimited(name: str, data: bytes, source: Source, monitor: Monitor) -> 
     named = len(head[header]) if header is not None else max(map(len, body))
     limits.require_at_most(max(usual, named), limits.COLUMNS, "columns", name)
 
-    cells, ragged = _parse(name, data, delimiter, quotes, usual, monitor)
+    cells, ragged = _parse(name, data, delimiter, marks, usual, monitor)
     count = len(cells[0]) + len(ragged)
     odd = {i: row for i, row in ragged.items() if i >= first and filled_width(row)}
-    if list(odd) == [count - 1] and 1 < len(odd[count - 1]) < usual and not data.endswith((b"\n", b"\r")):
+    if list(odd) == [count - 1] and 1 < len(odd[count - 1]) < usual and data[-1:] not in b"\r\n":
         raise InputError(f"{name} looks cut off: its last row has {len(odd[count - 1])} cells of {usual}.")
     overlong = [i for i, row in odd.items() if filled_width(row) > named]
     cells = _with_ragged_rows(cells, ragged, max(usual, named))
@@ -62,8 +76,8 @@ def read_delimited(name: str, data: bytes, source: Source, monitor: Monitor) -> 
     return table
 
 
-def _head_lines(data: bytes) -> list[str]:
-    text = io.StringIO(data[:_HEAD_BYTES].decode("utf-8", "ignore"), newline="")
+def _head_lines(data: Bytes) -> list[str]:
+    text = io.TextIOWrapper(io.BytesIO(data[:_HEAD_BYTES]), "utf-8", "ignore", newline="")
     return list(islice(text, HEAD_ROWS))
 
 
@@ -95,23 +109,35 @@ def _guess_separator(name: str, lines: list[str]) -> str:
     return best
 
 
-def _replace(data: bytes, pattern: str, replacement: str) -> bytes:
-    return pc.replace_substring_regex(pa.array([data], pa.large_binary()), pattern, replacement)[0].as_py()
+def as_one_cell(data: Bytes) -> pa.Array:
+    """The text for Arrow's string functions, without a copy."""
+    ends = pa.py_buffer(np.array([0, len(data)], np.int64))
+    return pa.Array.from_buffers(pa.large_string(), 1, [None, ends, pa.py_buffer(data)])
 
 
-def _quotes_enclose_cells(name: str, data: bytes, delimiter: str) -> bool:
-    """False where a quote is a character like any other, as X-SAMPA's stress mark is."""
-    if b'"' not in data:
-        return False
-    mark = f"\\x{ord(delimiter):02x}"
-    cell = rf'(?:"(?:[^"]|"")*"|[^"{mark}\r\n][^{mark}\r\n]*|)'
-    cells = rf"\A(?:{cell}[{mark}\r\n])*"
-    text = pa.array([data], pa.large_binary())
-    if pc.match_substring_regex(text, rf"{cells}{cell}\z")[0].as_py():
-        return True
-    if data.count(b'"') > 1 and pc.match_substring_regex(text, rf'{cells}"[^"]*\z')[0].as_py():
+def _replace(data: Bytes, pattern: str, replacement: str) -> bytes:
+    return pc.replace_substring_regex(as_one_cell(data), pattern, replacement)[0].as_buffer().to_pybytes()
+
+
+def _enclosing_quotes(name: str, data: Bytes, delimiter: str) -> np.ndarray:
+    """Where the quotation marks are. None count if some stand inside cells, as X-SAMPA's stress mark does."""
+    if data.find(b'"') < 0:
+        return np.zeros(0, int)
+    text, is_edge = np.frombuffer(data, np.uint8), np.zeros(256, bool)
+    is_edge[list(f'{delimiter}"\r\n'.encode())] = True
+
+    def find(start: int) -> np.ndarray:
+        return start + np.flatnonzero(text[start : start + _PART_BYTES] == ord('"'))
+
+    marks = np.concatenate(in_parallel(find, range(0, len(data), _PART_BYTES)))
+    # At either end of the file, a mark finds itself beside it.
+    if not (
+        is_edge[text.take(marks[::2] - 1, mode="clip")].all() and is_edge[text.take(marks[1::2] + 1, mode="clip")].all()
+    ):
+        return marks[:0]
+    if len(marks) % 2 and len(marks) > 1:
         raise InputError(f"{name} looks cut off: its last quotation mark is never closed.")
-    return False
+    return marks if len(marks) > 1 else marks[:0]
 
 
 def _has_row_names(header: list[str], body: Rows) -> bool:
@@ -121,39 +147,49 @@ def _has_row_names(header: list[str], body: Rows) -> bool:
 
 
 def _parse(
-    name: str, data: bytes, delimiter: str, quotes: bool, width: int, monitor: Monitor
+    name: str, data: Bytes, delimiter: str, marks: np.ndarray, width: int, monitor: Monitor
 ) -> tuple[list[pa.ChunkedArray], dict[int, list[str]]]:
     """The columns of the rows that have `width` cells, and the other rows by position."""
-    odd: dict[int, str] = {}
+    names, quotes = [str(j) for j in range(width)], len(marks) > 0
 
-    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        odd[row.number - 1] = row.text
-        return "skip"
+    def read(span: tuple[int, int]) -> tuple[pa.Table, dict[int, list[str]]]:
+        monitor.progress(0.6 * span[0] / len(data), f"Reading {name}")
+        odd: dict[int, str] = {}
 
-    names = [str(j) for j in range(width)]
-    block = 1 << 21
-    batches = []
-    try:
-        reader = pyarrow.csv.open_csv(
-            pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=block),
+        def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+            odd[row.number - 1] = row.text
+            return "skip"
+
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(pa.py_buffer(data)[span[0] : span[1]]),
+            # Arrow's own threads would not know the numbers of the rows set aside.
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=span[1] - span[0] + 1),
             pyarrow.csv.ParseOptions(
                 delimiter=delimiter,
                 quote_char='"' if quotes else False,
-                newlines_in_values=quotes,
                 ignore_empty_lines=False,
                 invalid_row_handler=set_aside,
             ),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+            memory_pool=MEMORY,
         )
-        with reader:
-            for batch in reader:
-                batches.append(batch)
-                monitor.progress(0.6 * min(1, len(batches) * block / len(data)), f"Reading {name}")
+        return table, dict(zip(odd, _split(list(odd.values()), delimiter, quotes), strict=True))
+
+    cuts = [0]
+    while cuts[-1] < len(data):
+        cut = data.find(b"\n", cuts[-1] + _PART_BYTES)
+        while cut >= 0 and (before := np.searchsorted(marks, cut)) % 2:
+            cut = data.find(b"\n", marks[before])
+        cuts.append(cut + 1 or len(data))
+    try:
+        parts = in_parallel(read, list(pairwise(cuts)))
     except pa.ArrowInvalid as error:
-        raise InputError(f"{name} is not a table that can be read: a row is over 2 MB long.") from error
-    ragged = dict(zip(odd, _split(list(odd.values()), delimiter, quotes), strict=True))
-    return pa.Table.from_batches(batches, reader.schema).columns, ragged
+        raise InputError(f"{name} is not a table that can be read.") from error
+    ragged, rows = dict[int, list[str]](), 0
+    for table, odd in parts:
+        ragged |= {rows + position: row for position, row in odd.items()}
+        rows += len(table) + len(odd)
+    return pa.concat_tables([table for table, _ in parts]).columns, ragged
 
 
 def _with_ragged_rows(cells: list[pa.ChunkedArray], ragged: dict[int, list[str]], width: int) -> list[pa.ChunkedArray]:

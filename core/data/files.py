@@ -1,60 +1,81 @@
 """A file of any supported format, as a table of text."""
 
+import codecs
 import csv
 import hashlib
 import math
+import mmap
+import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import charset_normalizer
 
 from core import limits
 from core.data import praat_table, workbook
-from core.data.delimited import read_delimited
+from core.data.delimited import as_one_cell, read_delimited
 from core.data.source import Source
-from core.data.table import Table
+from core.data.table import Bytes, Table
 from core.errors import InputError, NeedsMapping
 from core.monitor import Monitor
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "mac_roman"]
+_SAMPLE_BYTES = 1 << 18
+_MAPPED_FROM = 1 << 21
 
 
 def read_table(path: Path, source: Source, monitor: Monitor) -> Table:
     """The table's `dialect` holds the file's checksum."""
-    name = path.name
-    data = _read_bytes(path)
-    source = source.replace(checksums=(hashlib.sha256(data).hexdigest(),))
-    if data.startswith(workbook.SIGNATURES):
-        return workbook.read_workbook(name, data, source, monitor)
-    encodings = [source.encoding] if source.encoding else ENCODINGS
-    # IPA and columns of digits look like noise to the library's guess from prose, so bytes that are valid UTF-8 win.
-    match = min(
-        charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=math.inf),
-        key=lambda match: "utf_8" not in match.could_be_from_charset,
-        default=None,
-    )
-    if match is None and source.encoding:
-        raise NeedsMapping(f"{name} cannot be read in the encoding {source.encoding}.")
-    if match is None or "\0" in str(match):
+    data = _mapped(path)
+    with ThreadPoolExecutor(1, "vowelgui-checksum") as beside:
+        checksum = beside.submit(hashlib.sha256, data)
+        read = workbook.read_workbook if data[:4] in workbook.SIGNATURES else _read_text
+        table = read(path.name, data, source, monitor)
+    table.dialect = table.dialect.replace(checksums=(checksum.result().hexdigest(),))
+    return table
+
+
+def _read_text(name: str, data: Bytes, source: Source, monitor: Monitor) -> Table:
+    source = source.replace(encoding=source.encoding or _encoding(data))
+    try:
+        if codecs.lookup(source.encoding).name == "utf-8":
+            as_one_cell(data).validate(full=True)
+        else:
+            data = str(data, source.encoding).encode()
+    except (LookupError, ValueError) as error:
+        raise NeedsMapping(f"{name} cannot be read as {source.encoding}. Choose its encoding.") from error
+    data = data[3:] if data[:3] == codecs.BOM_UTF8 else data
+    if data.find(b"\0") >= 0:
         raise InputError(f"{name} is not a table: it is neither text nor a workbook.")
-    source = source.replace(encoding=match.encoding)
-    data = str(match).removeprefix("\ufeff").encode()
-    del match  # It holds two more copies of the file.
-    if not data or data.isspace():
+    if not re.search(rb"\S", data):
         raise InputError(f"{name} is empty.")
-    if data.startswith(praat_table.SIGNATURE):
-        return praat_table.read_praat_table(name, data.decode(), source)
+    if data[:30].startswith(praat_table.SIGNATURE):
+        return praat_table.read_praat_table(name, str(data, "utf-8"), source)
     try:
         return read_delimited(name, data, source, monitor)
     except csv.Error as error:
         raise InputError(f"{name} is not a table that can be read ({error}).") from error
 
 
-def _read_bytes(path: Path) -> bytes:
+def _encoding(data: Bytes) -> str:
+    """Of the first stretch that is not plain ASCII, cut between two characters. The whole would take too long."""
+    start = next((i for i in range(0, len(data), _SAMPLE_BYTES) if not data[i : i + _SAMPLE_BYTES].isascii()), 0)
+    gap = re.compile(rb"[\0-\x7f]{3}").search(data, start + _SAMPLE_BYTES)
+    sample = data[start : gap and (gap.start() + 2) & ~1]
+    matches = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=math.inf)
+    # IPA and columns of digits look like noise to a guess made for prose, so bytes that are valid UTF-8 win.
+    match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
+    return match.encoding if match else ENCODINGS[0]
+
+
+def _mapped(path: Path) -> Bytes:
     try:
         if path.is_dir():
             raise InputError(f"{path} is a folder. Choose the files in it.")
-        limits.require_at_most(path.stat().st_size, limits.FILE_BYTES, "bytes", path.name)
-        return path.read_bytes()
+        limits.require_at_most(size := path.stat().st_size, limits.FILE_BYTES, "bytes", path.name)
+        with path.open("rb") as file:
+            # Mapping a large file spares a copy of it.
+            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if size > _MAPPED_FROM else file.read()
     except FileNotFoundError as error:
         raise InputError(f"There is no file {path}.") from error
     except OSError as error:

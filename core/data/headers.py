@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
 
-class Tool(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Tool(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False):
     name: str = ""
     signature: tuple[str, ...] = ()
     columns: dict[str, str] = {}
@@ -58,6 +59,7 @@ def named(role: str, headers: Iterable[str]) -> list[str]:
     return sorted((header for header, key in keys.items() if key in ranks), key=lambda header: ranks[keys[header]])
 
 
+@lru_cache(maxsize=4096)
 def formant(header: str, tool: Tool | None = None) -> Formant | None:
     """None for any other column, which includes a formant that was normalized, smoothed or otherwise derived."""
     if tool and tool.formant:

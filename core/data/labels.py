@@ -69,7 +69,8 @@ class Labels:
 
     def among(self, names: Sequence[str]) -> np.ndarray:
         wanted = set(names)
-        return np.array([name in wanted for name in self.names], bool)[self.codes]
+        chosen = np.array([name in wanted for name in self.names], bool)
+        return chosen[self.codes] if chosen.any() else np.zeros(len(self), bool)
 
     def counts(self) -> np.ndarray:
         return np.bincount(self.codes, minlength=len(self.names))

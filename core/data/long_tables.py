@@ -25,15 +25,17 @@ class Times(NamedTuple):
     points: tuple[str, ...]
 
 
-def read_times(notation: str, columns: Columns) -> Times:
+def read_times(notation: str, columns: Columns, sound: np.ndarray | None = None) -> Times:
+    """Only the `sound` rows define the points, so that a row of totals adds none."""
     part, *more = parse(notation, columns)
     if part.is_whole and not more and len(columns[part.column].unique()) > limits.TIME_POINTS * 2:
         return Times(read_numbers(columns[part.column]).values, ())
     labels = read_labels(notation, columns).renamed(point_name)
-    points = in_time_order(labels[row] for row in first_rows(renumber(labels.codes)))
+    used = labels if sound is None or not sound.any() else labels.take(np.flatnonzero(sound))
+    points = in_time_order(used[row] for row in first_rows(renumber(used.codes)))
     points = tuple(point for point in points if point not in headers.LAYOUTS.missing)
     places = {point: headers.position(point) for point in points}
-    counts = labels.counts()
+    counts = used.counts()
     # Fixed points recur in nearly every token, while clock times thin out or never recur.
     fixed = len(points) <= limits.TIME_POINTS and np.percentile(counts, 25) >= max(2, 0.6 * np.percentile(counts, 75))
     if fixed or None in places.values() or len(points) == 1:

@@ -5,8 +5,8 @@ import numpy as np
 from core.data import headers
 from core.data.columns import as_column, read_labels
 from core.data.dataset import Missing
-from core.data.numbers import read_numbers
-from core.data.source import Source
+from core.data.numbers import Numbers, read_numbers
+from core.data.source import FREQUENCIES, Source
 from core.data.table import Table
 from core.errors import NeedsMapping
 from core.words import quoted
@@ -17,16 +17,28 @@ _PLAUSIBLE_HZ = {"F0": (30, 2000), "F1": (100, 2500), "F2": (300, 6000), "F3": (
 _LARGEST = 1e6
 
 
-class Measurements:
-    """Reads the columns, and keeps count of the cells that gave no value."""
+def read_column(table: Table, role: str, column: str, decimal: str) -> Numbers:
+    cells = table.columns[column] if column in table.columns else as_column(read_labels(column, table.columns))
+    return read_numbers(cells, decimal, hertz=role[:2] in FREQUENCIES)
 
-    def __init__(self, table: Table, source: Source, kept: np.ndarray) -> None:
-        self.table, self.source, self.kept = table, source, kept
+
+class Measurements:
+    """Checks the columns, and keeps count of the cells that gave no value."""
+
+    def __init__(self, table: Table, source: Source, kept: np.ndarray, numbers: dict[str, Numbers]) -> None:
+        self.table, self.source, self.kept, self.numbers = table, source, kept, numbers
         self.missing: list[Missing] = []
         self.notes: list[str] = []
 
-    def frequency(self, role: str, column: str) -> np.ndarray:
-        values = self._positive(role, column, self._numbers(role, column, hertz=True))
+    def values(self, mapping: dict[str, str]) -> dict[str, np.ndarray]:
+        """By role, for the rows that are kept. A column with no value at all is left out."""
+        found = {role: self._frequency(role, mapping[role]) for role in self.numbers if role[:2] in FREQUENCIES}
+        if "duration" in mapping or "end" in mapping:
+            found["duration"] = self._duration(mapping)
+        return {role: values for role, values in found.items() if not np.isnan(_median(values))}
+
+    def _frequency(self, role: str, column: str) -> np.ndarray:
+        values = self._positive(role, column, self._present(role, role, column))
         low, high = _PLAUSIBLE_HZ[role[:2]]
         median = _median(values)
         if low <= median <= high or np.isnan(median):
@@ -37,27 +49,29 @@ class Measurements:
         self.notes.append(f"{problem} It is not used.")
         return np.full(len(values), np.nan)
 
-    def duration(self, columns: dict[str, str]) -> np.ndarray:
+    def _duration(self, columns: dict[str, str]) -> np.ndarray:
         column = columns.get("duration") or columns["end"]
-        values = self._numbers("duration", column)
+        values = self._present("duration" if "duration" in columns else "end", "duration", column)
         if "duration" not in columns:
-            values = values - self._numbers("duration", columns["start"])
+            values = values - self._present("start", "duration", columns["start"])
         values = self._positive("duration", column, values)
         unit = self.source.duration_unit if self.source.duration_unit != "auto" else headers.duration_unit(column)
-        return values * 1000 if unit == "s" or (unit is None and _median(values) < 5) else values
+        if unit == "s" or (unit is None and _median(values) < 5):
+            values *= 1000
+        return values
 
-    def _numbers(self, role: str, column: str, hertz: bool = False) -> np.ndarray:
-        columns = self.table.columns
-        cells = columns[column] if column in columns else as_column(read_labels(column, columns))
-        values, is_text = read_numbers(cells, self.source.decimal, hertz)
-        self._count(role, column, "text, not a number", is_text)
-        self._count(role, column, "empty or undefined", np.isnan(values) & ~is_text)
+    def _present(self, role: str, cue: str, column: str) -> np.ndarray:
+        values, is_text = self.numbers[role]
+        if (missing := np.isnan(values)).any():
+            self._count(cue, column, "text, not a number", is_text)
+            self._count(cue, column, "empty or undefined", missing & ~is_text)
         return values
 
     def _positive(self, role: str, column: str, values: np.ndarray) -> np.ndarray:
         for reason, rows in (("zero or negative", values <= 0), ("over a million", values > _LARGEST)):
-            self._count(role, column, reason, rows)
-            values[rows] = np.nan
+            if rows.any():
+                self._count(role, column, reason, rows)
+                values[rows] = np.nan
         return values[self.kept] if not self.kept.all() else values
 
     def _count(self, role: str, column: str, reason: str, rows: np.ndarray) -> None:
@@ -69,5 +83,8 @@ class Measurements:
 
 
 def _median(values: np.ndarray) -> float:
-    present = values[~np.isnan(values)]
-    return float(np.median(present[:: len(present) // 10_000 + 1])) if len(present) else np.nan
+    """Of a sample, which is enough to tell a scale by."""
+    for sample in (values[:: len(values) // 10_000 + 1], values):
+        if len(present := sample[~np.isnan(sample)]):
+            return float(np.median(present))
+    return np.nan

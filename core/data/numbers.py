@@ -7,7 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.data.headers import LAYOUTS
+from core.data.table import MEMORY
 
+_ROWS_AT_ONCE = 30_000
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 
 
@@ -22,10 +24,13 @@ def read_numbers(column: pa.ChunkedArray, decimal: str = "auto", hertz: bool = F
 
     No frequency is under 10 Hz, so in a column of `hertz` the mark in 1,978 or 1.978 groups thousands.
     """
-    column = pc.utf8_trim_whitespace(column) if _padded(column) else column
+    # Most columns hold nothing but plain numbers, and need no more than this.
+    values = _cast(column) if decimal != "comma" else None
+    if values is not None and len(values) and values.min() >= (10 if hertz else -1e300) and values.max() < np.inf:
+        return Numbers(values, np.zeros(len(values), bool))
+    column = pc.utf8_trim_whitespace(column)
     missing = pc.is_in(column, pa.array(LAYOUTS.missing))
-    if pc.any(missing).as_py():
-        column = pc.if_else(missing, None, column)
+    column = pc.if_else(missing, None, column)
     values = _cast(column) if decimal != "comma" else None
     if values is None or (hertz and ((values >= 1) & (values < 10)).any()):
         column = _as_plain_decimals(column, decimal, hertz)
@@ -37,21 +42,22 @@ def read_numbers(column: pa.ChunkedArray, decimal: str = "auto", hertz: bool = F
     return Numbers(np.where(unusable, np.nan, values), unusable & ~missing.to_numpy())
 
 
-def _padded(column: pa.ChunkedArray) -> bool:
-    return pc.any(pc.match_substring(column.slice(0, 1000), " ")).as_py()
-
-
 def _cast(column: pa.ChunkedArray) -> np.ndarray | None:
+    values = np.empty(len(column))
+
     try:
         # Arrow is slow to fail on many cells, so a few are tried first.
         pc.cast(column.slice(0, 100), pa.float64())
-        return pc.cast(column, pa.float64()).to_numpy()
+        for start in range(0, len(column), _ROWS_AT_ONCE):
+            values[start : start + _ROWS_AT_ONCE] = pc.cast(
+                column.slice(start, _ROWS_AT_ONCE), pa.float64(), memory_pool=MEMORY
+            ).to_numpy()
+        return values
     except pa.ArrowInvalid:
         return None
 
 
 def _as_plain_decimals(column: pa.ChunkedArray, decimal: str, hertz: bool) -> pa.ChunkedArray:
-    column = pc.utf8_trim_whitespace(column)
     if pc.any(pc.match_substring_regex(column, r"[^-\d.,]")).as_py():
         column = pc.replace_substring_regex(column, "^−", "-")
         column = pc.replace_substring_regex(column, r"(?i)[\s\x{a0}\x{202f}]*(hz|ms|s|%)$", "")

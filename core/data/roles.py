@@ -10,7 +10,7 @@ from core.data.columns import as_labels, find_column, parse, read_labels
 from core.data.labels import Labels, tidy
 from core.data.long_tables import guess_time
 from core.data.source import FREQUENCIES, ROLES
-from core.data.table import Table
+from core.data.table import Table, all_blank
 from core.errors import NeedsMapping
 from core.words import listed, quoted
 
@@ -50,7 +50,7 @@ def assign_roles(table: Table, chosen: dict[str, str], needs_vowel: bool = True)
 
     _guess_formants(roles, free, given)
     for role in ("talker", "vowel", "gender", "duration", "start", "end", "response"):
-        filled = [name for name in headers.named(role, free) if any(as_labels(sample[name]).names)]
+        filled = [name for name in headers.named(role, free) if not all_blank(sample[name])]
         if role not in columns and filled and not (role == "duration" and given.get("start")):
             columns[role] = filled[0]
             if role in ("talker", "vowel") and f"{filled[0]} (2)" in sample:

@@ -1,10 +1,10 @@
 """A table of text cells, as every file format is read before any column has a role."""
 
+import mmap
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import reduce
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +16,11 @@ from core.data.labels import tidy
 from core.data.source import Source
 from core.errors import InputError
 
+Bytes = bytes | mmap.mmap
 Rows = Sequence[Sequence[str]]
+
+# Arrow's own allocator reserves huge pages for each new thread, which costs more than the parsing does.
+MEMORY = pa.system_memory_pool()
 
 # The header is looked for in this many rows.
 HEAD_ROWS = 300
@@ -107,17 +111,17 @@ def assemble(
     columns: dict[str, pa.ChunkedArray] = {}
     for j, column in enumerate(cells):
         title = given[j] if j < len(given) else ""
-        if title or not pc.all(_is_blank(column)).as_py():
+        if title or not all_blank(column):
             columns[_unused(title or str(j + 1), columns)] = column
 
     count = len(cells[0])
+    numbers = np.arange(first + 1, first + 1 + count, dtype=np.int32)
     too_many = np.zeros(count, bool)
     too_many[[i - first for i in overlong if i >= first]] = True
     empty = _blank_rows(cells) & ~too_many
     broken = {"more cells than the header has names": too_many}
-    if titled := [(column, title) for column, title in zip(cells, given, strict=False) if title][:3]:
-        matches = (pc.equal(pc.utf8_trim_whitespace(column), title) for column, title in titled)
-        broken["repeats the header"] = reduce(pc.and_, matches).to_numpy()
+    if header is not None:
+        broken["repeats the header"] = _rows_like(head[header], cells)
     if empty.all():
         raise InputError(f"{name} has no rows of data.")
     if empty.any():
@@ -126,7 +130,7 @@ def assemble(
     return Table(
         name,
         columns,
-        np.flatnonzero(~empty).astype(np.int32) + first + 1,
+        numbers[~empty] if empty.any() else numbers,
         {reason: rows[~empty] for reason, rows in broken.items() if rows.any()},
         head[: first if header is None else header],
         dialect.replace(header_row="none" if header is None else header + 1),
@@ -140,6 +144,19 @@ def from_rows(name: str, rows: Rows, dialect: Source) -> Table:
     limits.require_at_most(width, limits.COLUMNS, "columns", name)
     cells = [pa.chunked_array([column]) for column in columns_of(rows, width)]
     return assemble(name, head, *find_header(name, head, dialect.header_row), cells, dialect)
+
+
+def _rows_like(header: Sequence[str], cells: list[pa.ChunkedArray]) -> np.ndarray:
+    titled = [(column, title) for column, title in zip(cells, header, strict=False) if title.strip()][:3]
+    alike = np.full(len(cells[0]), bool(titled))
+    for column, title in titled:
+        if alike.any():
+            alike &= pc.equal(column, title).to_numpy()
+    return alike
+
+
+def all_blank(column: pa.ChunkedArray) -> bool:
+    return pc.all(_is_blank(column)).as_py()
 
 
 def _is_blank(column: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -9,7 +9,8 @@ from core.data import long_tables
 from core.data.columns import read_ids, read_labels
 from core.data.dataset import CUE_ORDER, Dataset, Dropped
 from core.data.labels import Labels
-from core.data.measurements import Measurements
+from core.data.measurements import Measurements, read_column
+from core.data.numbers import Numbers
 from core.data.roles import Roles, preamble_talker
 from core.data.source import FREQUENCIES, Source
 from core.data.table import Table
@@ -17,6 +18,7 @@ from core.data.tracks import NO_TRACKS, Tracks, in_time_order, middle, point_nam
 from core.errors import NeedsMapping
 from core.groups import mean_by
 from core.monitor import Monitor
+from core.threads import in_parallel
 from core.words import counted, listed, quoted
 
 # Other marks for a missing number, such as "?" and "-", may be labels. So may the initials NA.
@@ -30,31 +32,23 @@ def tokenize(table: Table, roles: Roles, source: Source, talker_name: str, monit
     if roles.questions:
         raise NeedsMapping(roles.questions[0])
     mapping, notes = dict(roles.columns), []
-    labels: dict[str, Labels] = {
-        r: read_labels(mapping[r], table.columns) for r in ("talker", "vowel", "gender", "response") if r in mapping
-    }
+    labels, numbers = _read_columns(table, mapping, source.decimal, monitor)
     if "talker" not in labels:
         labels["talker"] = Labels.constant(preamble_talker(table, roles) or talker_name, len(table))
         notes.append("With no talker column, each file is taken as one talker.")
     labels.setdefault("vowel", Labels.constant("?", len(table)))
-    times = long_tables.read_times(mapping["time"], table.columns) if "time" in mapping else None
-
     faults = table.broken | {
         "no vowel label": labels["vowel"].among(_NO_VOWEL),
         "no talker": labels["talker"].among(_NO_TALKER),
-        **({"no time point": np.isnan(times.values)} if times else {}),
     }
+    times = None
+    if "time" in mapping:
+        times = long_tables.read_times(mapping["time"], table.columns, ~np.logical_or.reduce(list(faults.values())))
+        faults["no time point"] = np.isnan(times.values)
     kept, dropped = _drop(table, faults)
     rows = np.flatnonzero(kept)
-    measurements = Measurements(table, source, kept)
-    values = {}
-    for i, (role, column) in enumerate(mapping.items()):
-        monitor.progress(0.6 + 0.3 * i / len(mapping), f"Reading {table.name}")
-        if role[:2] in FREQUENCIES:
-            values[role] = measurements.frequency(role, column)
-    if "duration" in mapping or "start" in mapping:
-        values["duration"] = measurements.duration(mapping)
-    values = {role: column for role, column in values.items() if not np.isnan(column).all()}
+    measurements = Measurements(table, source, kept, numbers)
+    values = measurements.values(mapping)
 
     cues = {cue: values[cue] for cue in CUE_ORDER if cue in values}
     tracks = _tracks_in_columns(values)
@@ -81,7 +75,8 @@ def tokenize(table: Table, roles: Roles, source: Source, talker_name: str, monit
         if cue not in cues:
             raise NeedsMapping(f"The column {quoted(mapping.get(cue, cue))} holds no values of {cue}.")
 
-    labels = {role: column.take(rows) for role, column in labels.items()}
+    if len(rows) < len(table):
+        labels = {role: column.take(rows) for role, column in labels.items()}
     if "NA" in labels["talker"].names:
         notes.append("“NA” in the talker column is taken as a talker's name.")
     by_row = cues | by_row
@@ -94,11 +89,11 @@ def tokenize(table: Table, roles: Roles, source: Source, talker_name: str, monit
         tracks=tracks,
         table=columns,
         file=Labels.constant(table.name, len(rows)),
-        row_numbers=table.row_numbers[rows],
+        row_numbers=table.row_numbers if len(rows) == len(table) else table.row_numbers[rows],
         rows=len(table),
         mapping={role: column for role, column in mapping.items() if column},
         others=labels,
-        row_totals={cue: (float(np.nansum(v)), int(np.count_nonzero(~np.isnan(v)))) for cue, v in by_row.items()},
+        row_totals={cue: _total(values) for cue, values in by_row.items()},
         dropped=tuple(dropped),
         missing=tuple(measurements.missing),
         notes=(*notes, *measurements.notes),
@@ -111,6 +106,27 @@ def check_size(dataset: Dataset) -> None:
     advice = "Check that the right column is chosen."
     limits.require_at_most(len(dataset.vowel.names), limits.VOWELS, "vowel labels", dataset.name, advice)
     limits.require_at_most(len(dataset.talker.names), limits.TALKERS, "talkers", dataset.name, advice)
+
+
+def _read_columns(
+    table: Table, mapping: dict[str, str], decimal: str, monitor: Monitor
+) -> tuple[dict[str, Labels], dict[str, Numbers]]:
+    roles = [role for role in mapping if role not in ("time", "token")]
+
+    def read(role: str) -> Labels | Numbers:
+        monitor.progress(0.6 + 0.3 * roles.index(role) / len(roles), f"Reading {table.name}")
+        if role in ("talker", "vowel", "gender", "response"):
+            return read_labels(mapping[role], table.columns)
+        return read_column(table, role, mapping[role], decimal)
+
+    found = list(zip(roles, in_parallel(read, roles), strict=True))
+    labels = {role: column for role, column in found if isinstance(column, Labels)}
+    return labels, {role: column for role, column in found if isinstance(column, Numbers)}
+
+
+def _total(values: np.ndarray) -> tuple[float, int]:
+    total = float(values.sum())
+    return _total(values[~np.isnan(values)]) if np.isnan(total) else (total, len(values))
 
 
 def _drop(table: Table, faults: dict[str, np.ndarray]) -> tuple[np.ndarray, list[Dropped]]:

@@ -8,7 +8,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 from core import limits
 from core.data.headers import roles_named
 from core.data.source import Source
-from core.data.table import HEAD_ROWS, Table, from_rows
+from core.data.table import HEAD_ROWS, Bytes, Table, from_rows
 from core.errors import InputError, NeedsMapping
 from core.monitor import Monitor
 from core.words import listed, quoted
@@ -23,7 +23,7 @@ class SeveralSheets(NeedsMapping):
         self.sheets = sheets
 
 
-def read_workbook(name: str, data: bytes, source: Source, monitor: Monitor) -> Table:
+def read_workbook(name: str, data: Bytes, source: Source, monitor: Monitor) -> Table:
     limits.require_at_most(len(data), limits.WORKBOOK_BYTES, "bytes", name, "Save the sheet as CSV.")
     has_merges = b"opendocument" not in data[:200]  # The library reads none from OpenDocument.
     try:

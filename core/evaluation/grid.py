@@ -1,6 +1,5 @@
 """Training and testing every cell of a study, on as many cores as there are."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -57,10 +56,6 @@ class _Batch(NamedTuple):
     test_cues: list[np.ndarray]
     is_first: bool
     is_last: bool
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class GridRun:

@@ -58,7 +58,7 @@ def write_workbook(tables: Mapping[str, pd.DataFrame], file: BinaryIO, monitor: 
                 sheet.set_column(column, column, max(11, len(title) + 2))
             sheet.write_row(0, 0, list(table.columns), bold)
             row = 0
-            for batch in _arrow(table).to_batches(2000):
+            for batch in _arrow(table).to_batches(100):
                 monitor.progress((done + row) / total, "Writing the workbook")
                 for cells in zip(*(column.to_pylist() for column in batch.columns), strict=True):
                     sheet.write_row(row := row + 1, 0, cells)

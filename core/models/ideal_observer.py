@@ -10,9 +10,6 @@ from core.models.listener import Listener, Model, Training
 from core.settings import about
 from core.words import listed
 
-# A variance under this share of the whole is rounding error.
-_FLAT = 1e-9
-
 
 class IdealObserver(Listener, frozen=True, tag="ideal-observer"):
     title: ClassVar[str] = "Ideal observer"
@@ -30,40 +27,18 @@ class IdealObserver(Listener, frozen=True, tag="ideal-observer"):
     lapse: Annotated[float, about("Lapse rate", "The share of answers that are pure guesses.", ge=0, le=1)] = 0.0
 
     def prepare(self, training: Training) -> "Categories":
-        from core.gaussians import moments
+        from core.gaussians import moments, whiten
 
         counts, means, covariances = moments(training.x, training.vowel, len(training.vowels))
-        freedom = np.maximum(counts - 1, 0)
-        pooled = (freedom @ covariances.reshape(len(counts), -1)).reshape(covariances[0].shape) / max(freedom.sum(), 1)
-        offsets = means - counts @ means / counts.sum()
-        total = pooled + (offsets.T * counts) @ offsets / counts.sum()
-
-        # A constant cue, or one that the others determine, tells nothing and would make every covariance singular.
-        sd = np.sqrt(total.diagonal())
-        scale = np.divide(1, sd, out=np.zeros_like(sd), where=sd > 1e-12 * np.abs(means).max(0))
-        variances, axes = np.linalg.eigh(total * scale * scale[:, None])
-        informative = variances > _FLAT
-        if not informative.any():
+        whiteners, half_log_dets, sparse, rank = whiten(counts, means, covariances)
+        if not rank:
             raise Unsupported("no cue varies among the training tokens")
-        basis = (axes[:, informative] / np.sqrt(variances[informative])).T * scale
-
-        variances, axes = np.linalg.eigh(basis @ covariances @ basis.T)
-        sparse = variances[:, 0] < _FLAT
-        if sparse.any():
-            # With a token per vowel there is no pooled spread either, and the spread of all tokens stands in.
-            target = pooled if np.linalg.eigvalsh(basis @ pooled @ basis.T)[0] > _FLAT else total
-            own = (freedom / (freedom + len(basis) + 1))[sparse, None, None]
-            covariances[sparse] = own * covariances[sparse] + (1 - own) * target
-            variances, axes = np.linalg.eigh(basis @ covariances @ basis.T)
-
-        weights = counts if self.priors == "frequency" else counts > 0
-        with np.errstate(divide="ignore"):
-            constants = np.log(weights / weights.sum()) - np.log(variances).sum(1) / 2
-        whiteners = (axes / np.sqrt(variances)[:, None, :]).transpose(0, 2, 1) @ basis
+        weights = counts if self.priors == "frequency" else np.sign(counts)
+        constants = np.log(weights, where=counts > 0, out=np.full(len(counts), -np.inf)) - half_log_dets
         notes = []
         if shrunk := [training.vowels[v] for v in np.flatnonzero(sparse & (counts > 0))]:
             notes.append(f"Too few tokens for a covariance, so shrunk toward the pooled one: {listed(shrunk, 30)}.")
-        if not informative.all():
+        if rank < len(training.cues):
             notes.append("A cue is constant or follows from the others, and adds nothing.")
         return Categories(
             self, training.cues, training.vowels, counts, means, covariances, whiteners, constants, tuple(notes)

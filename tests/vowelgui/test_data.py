@@ -106,7 +106,8 @@ def test_cleaning_renames_averages_and_requires(new_user, write):
 
 
 def test_an_option_that_the_data_cannot_support_is_disabled_with_its_reason(new_user):
-    selector = new_user("example:portuguese-simulated").selector
+    user = new_user("example:portuguese-simulated")
+    user.click((selector := user.selector).normalizers.more.button)
     for widget, reason in (
         (selector.normalizers.boxes["miller"], "needs F0"),
         (selector.cue_sets.boxes["F3"], "no F3"),

@@ -39,7 +39,7 @@ def unsupported(prepared: Prepared, study: Study, monitor: Monitor) -> dict[str,
     except InputError:
         return {}  # Train will say so, and it is no fault of any account.
     reasons: dict[str, str] = {}
-    for name in ACCOUNTS:
+    for name in study.normalizers:
         monitor.check()
         normalizer = study.fit(name, tokens)
         for cues in rows:
@@ -91,6 +91,8 @@ class Normalizers(QWidget):
             box.installEventFilter(self)
             box.clicked.connect(self._tick)
         self.formula.setText("Point at a normalizer to see its formula and source.")
+        # Trying every account on a large dataset takes seconds, so the folded ones wait until they are seen.
+        self.more.button.toggled.connect(self._refresh)
         session.study_changed.connect(self._refresh)
         session.tokens_changed.connect(self._refresh)
 
@@ -109,7 +111,13 @@ class Normalizers(QWidget):
         if document := self.session.current:
             question = _Question(
                 document.prepared,
-                Study(cues=study.cues, split=study.split, duration=study.duration, dynamics=study.dynamics),
+                Study(
+                    normalizers=tuple(ACCOUNTS) if self.more.button.isChecked() else USUAL,
+                    cues=study.cues,
+                    split=study.split,
+                    duration=study.duration,
+                    dynamics=study.dynamics,
+                ),
             )
             if question != self._asked:
                 self._asked = question

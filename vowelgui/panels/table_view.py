@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -76,8 +76,8 @@ class TableView(QTableView):
         rows.hide()
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         rows.setDefaultSectionSize(self.fontMetrics().height() + 5)
-        # Highlighting asks about every row of a column at each repaint.
-        header.setHighlightSections(False)
+        # A header that follows the selection asks about every row of a column at each repaint.
+        header.setSelectionModel(QItemSelectionModel(self._model, self))
         header.sectionPressed.disconnect()
         header.sectionEntered.disconnect()
         header.sectionClicked.connect(self._sort_by)

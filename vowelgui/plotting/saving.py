@@ -1,5 +1,6 @@
 """A figure as a PNG, SVG or PDF file, on a white ground."""
 
+from itertools import chain
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
@@ -61,9 +62,8 @@ def figure_image(figure: Figure, width: int, height: int, dpi: int, monitor: Mon
 
 def _paint_on(device: QPaintDevice, figure: Figure, width: int, height: int, scale: float, monitor: Monitor) -> None:
     def draw(canvas: Canvas, layer: Layer, plot: int) -> None:
-        monitor.progress(plot / len(figure.plots), "Drawing the figure")
-        for _ in layer.draw(canvas) or ():
-            monitor.check()
+        for _ in chain(layer.draw(canvas) or (), [None]):
+            monitor.progress(plot / len(figure.plots), "Drawing the figure")
 
     painter = QPainter(device)
     try:

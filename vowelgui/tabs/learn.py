@@ -172,7 +172,7 @@ class Learn(Tab):
             and not self.session.jobs.busy((self, "curves"))
         ):
             self._curves_of = wanted, self.playback.available
-            self.work("curves", partial(learning_curves, results.design, self.watched), self._show_curves)
+            self.work("curves", partial(learning_curves, results.design, self.watched, self.curves), self._show_curves)
         elif not wanted:
             self._curves_of = None
 

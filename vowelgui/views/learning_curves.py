@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from core.evaluation.grid import Watched
 
 # A curve is only for the eye, so it takes every few snapshots and a sample of a large test.
-_POINTS = 60
 _TOKENS = 2000
 _NAMED_CURVES = 6
 
@@ -27,21 +26,27 @@ class Curve(NamedTuple):
     percent: np.ndarray
 
 
-def learning_curves(design: "Design", watched: Mapping[str, "Watched"], monitor: Monitor) -> dict[str, Curve]:
+def learning_curves(
+    design: "Design", watched: Mapping[str, "Watched"], known: Mapping[str, Curve], monitor: Monitor
+) -> dict[str, Curve]:
+    """`known` holds the same curves from earlier in a run that is still going."""
     curves = {}
     for name, (model, condition, fold) in watched.items():
         test = design.parts(condition, fold)[1]
         test = np.random.default_rng(0).choice(test, min(len(test), _TOKENS), replace=False)
         x, vowel = design.cues(name, fold, condition.cues, condition.rows[test]), condition.vowel.codes[test]
-        trials = model.trials
-        snapshots = np.unique(np.linspace(0, max(len(trials) - 1, 0), _POINTS).astype(int))
-        percent = []
+        own = np.arange(len(x)), vowel
+        if not len(trials := model.trials):
+            curves[name] = Curve(trials, np.array([100 * model.responses(x, np.random.default_rng(0))[own].mean()]))
+            continue
+        step = 4 if len(x) * len(condition.vowel.names) * (len(condition.cues) - 1) < 50_000 else 12
+        snapshots = np.unique([*range(0, len(trials), step), len(trials) - 1])
+        percent = dict(zip(*known[name], strict=True)) if name in known else {}
         for snapshot in snapshots:
             monitor.check()
-            now = model.at(snapshot)
-            heard = now.probabilities(x) if len(trials) else now.responses(x, np.random.default_rng(0))
-            percent.append(100 * heard[np.arange(len(x)), vowel].mean())
-        curves[name] = Curve(trials[snapshots] if len(trials) else trials, np.array(percent))
+            if trials[snapshot] not in percent:
+                percent[trials[snapshot]] = 100 * model.at(snapshot).probabilities(x)[own].mean()
+        curves[name] = Curve(trials[snapshots], np.array([percent[trial] for trial in trials[snapshots]]))
     return curves
 
 

@@ -167,8 +167,10 @@ class VowelSpace:
         said = np.array(space.vowel.names, object)[space.vowel.codes[drawn]]
         wrong = drawn[(heard != said) & ((said == self.focus.vowel) | (self.focus.vowel is None))]
 
-        def draw(canvas: Canvas) -> None:
-            canvas.rings(space.x[wrong, self.axes[0]], space.x[wrong, self.axes[1]], "text", 7)
+        def draw(canvas: Canvas) -> Iterator[None]:
+            for some in np.array_split(wrong, len(wrong) // 40 + 1):
+                canvas.rings(space.x[some, self.axes[0]], space.x[some, self.axes[1]], "text", 7)
+                yield
 
         return Layer(draw)
 

@@ -117,6 +117,15 @@ def test_a_legacy_encoding_keeps_its_letters(write):
     same_tokens(load(source(write(table.to_csv(index=False).encode("mac-roman")), encoding="mac-roman")), table)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_large_file_is_read_in_parts_that_join_up(write, encoding):
+    table = simulated(50, 2, 1200).replace({"ɛ": "e", "t49": "Jürgen"})
+    text = table.assign(note="two\nlines").to_csv(index=False, lineterminator="\n") + "t0,,1\n"
+    dataset = load(write(text.encode(encoding)))
+    same_tokens(dataset, table)
+    assert list(dataset.dropped[0].rows) == [len(table) + 2]
+
+
 def test_stray_spaces_and_composition_make_no_new_category(write):
     dataset = load(write(f"vowel,F1,F2\nã,700,1300\n ã\xa0,710,1300\n{unicodedata.normalize('NFD', 'ã')},720,1300\n"))
     assert dataset.vowel.names == ("ã",)

@@ -28,6 +28,7 @@ FORMS = {
     "ids that count repetitions": LONG.assign(token=LONG.token % 6),
     "ids that recur": LONG.assign(token=LONG.token % 2),
     "named rows": LONG.assign(point=LONG.point.map({20: "onset", 50: "midpoint", 80: "offset"})),
+    "a row of totals": pd.concat([LONG, LONG[["point", "F1", "F2"]].sum().to_frame().T]),
     "percent signs": LONG.assign(point=LONG.point.map("{}%".format)),
     "shares": LONG.assign(point=LONG.point / 100),
     "F1@20%": wide("{}@{}%"),

@@ -1,0 +1,21 @@
+"""Every benchmark, or those named: `python -m tests.benchmarks [NAME...]`. Each runs its peer in the same run."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks.drawing import frames, start_up
+from tests.benchmarks.learning import gla, grid
+from tests.benchmarks.scaling import growth, reading
+from tests.benchmarks.stalls import stalls
+
+BENCHMARKS = {benchmark.__name__: benchmark for benchmark in (gla, grid, frames, start_up, reading, growth, stalls)}
+
+if sys.platform == "linux" and "DISPLAY" not in os.environ:
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if not set(sys.argv[1:]) <= set(BENCHMARKS):
+    sys.exit(f"The benchmarks are {', '.join(BENCHMARKS)}.")
+with tempfile.TemporaryDirectory() as folder:
+    for name in sys.argv[1:] or BENCHMARKS:
+        BENCHMARKS[name](Path(folder))

@@ -1,0 +1,149 @@
+"""Each feature through the window on unusual data, with the longest stall of the event loop, and through the command
+line and core."""
+
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.benchmarks.measuring import apart
+from tests.support import ROOT, in_long_form, simulated
+
+# A table, and the study's changes as command-line options.
+CASES = {
+    "3 vowels, 2 talkers": (lambda: simulated(2, 3, 20, seed=21), ""),
+    "40 vowels, 5 cues, 50 bins": (
+        lambda: simulated(20, 40, 6, seed=22),
+        "--cues F0,F1,F2,F3,duration --f1-bins 50 --f2-bins 50 --other-bins 50",
+    ),
+    "2,000 talkers, 100,000 tokens": (lambda: simulated(2000, 10, 5, seed=23), "--overlap i,a --adaptation 3,10"),
+    "long table, all accounts": (
+        lambda: in_long_form(simulated(30, 21, 10, seed=24), range(10, 100, 10)),
+        "-n all --model gla,ideal-observer",
+    ),
+    "a million tokens": (lambda: simulated(500, 20, 100, seed=25), ""),
+}
+
+
+def study_of(path, options):
+    from vowelgui import arguments
+
+    return arguments.study(arguments.parse(["evaluate", path, "-o", "", *options.split()]))
+
+
+def through_core(path, options):
+    from core import run
+    from core.warm_up import warm_up
+
+    warm_up()
+    start = time.perf_counter()
+    run(study_of(path, options)).table("summary")
+    return time.perf_counter() - start
+
+
+def through_the_window(path, options):
+    from PySide6.QtCore import QPoint, Qt, QTimer
+    from PySide6.QtTest import QTest
+    from PySide6.QtWidgets import QApplication, QFileDialog
+
+    from tests.user import LEFT, User, wait
+
+    application, folder, steps, ticks = QApplication([]), Path(path).parent, {}, []
+    timer = QTimer(application, interval=2, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+
+    @contextmanager
+    def step(name):
+        ticks[:] = [time.perf_counter()]
+        yield
+        user.settle()
+        steps[name] = ticks[-1] - ticks[0], max(map(float.__sub__, ticks[1:], ticks))
+
+    def sweep(card, drag):
+        viewport = card.chart.viewport()
+        start = QPoint(viewport.width() // 3, viewport.height() // 2)
+        if drag:
+            QTest.mousePress(viewport, LEFT, pos=start)
+        for i in range(25):
+            QTest.mouseMove(viewport, start + QPoint(5 * i, -2 * i))
+            wait(0.016)
+        if drag:
+            QTest.mouseRelease(viewport, LEFT, pos=start + QPoint(120, -48))
+
+    def export(action, name):
+        QFileDialog.getSaveFileName = lambda *_: (str(folder / name), "")
+        QFileDialog.getExistingDirectory = lambda *_: str(folder / name)
+        action()
+
+    user = User(folder, size=(1600, 900))
+    window, learn = user.window, user.learn
+    with step("open"):
+        window.documents.open(study_of(path, options))
+    with step("pan"):
+        sweep(learn.space, drag=True)
+    with step("train"):
+        user.click(user.selector.train)
+    with step("play"):
+        learn.playback.seek(learn.playback.total * 3 // 4)
+        learn.playback.play()
+        wait(2.6)
+    with step("hover"):
+        for card in (learn.space, learn.course, learn.detail):
+            sweep(card, drag=False)
+    with step("pick"):
+        QTest.mouseClick(learn.space.chart.viewport(), LEFT)
+        user.settle()
+        user.session.pick(vowel="i")
+    with step("side by side"):
+        user.session.pick(vowel=None)
+        user.menu("Rings around", learn.layers_menu)
+        user.click(learn.side_by_side)
+        learn.playback.play()
+        wait(1)
+        learn.playback.pause()
+    with step("export figure"):
+        user.click(learn.space.export_button)
+        export(user.accept, "figure.png")
+    with step("compare"):
+        user.tab("Compare")
+        sweep(window.compare.confusion, drag=False)
+    if user.document.results.analyses:
+        with step("further"):
+            user.tab("Further")
+            user.choose(window.further.analysis, "overlap")
+    with step("export tables"):
+        export(window.exports.tables, f"{Path(path).stem} tables")
+    with step("export workbook"):
+        export(window.exports.workbook, "results.xlsx")
+    with step("export normalized"):
+        export(window.exports.normalized, "normalized.csv")
+    with step("data"):
+        user.tab("Data")
+    with step("sort"):
+        header = window.data.table.horizontalHeader()
+        QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionViewportPosition(3) + 12, 8))
+    with step("select all"):
+        window.data.table.selectAll()
+    with step("filter"):
+        user.untick("talker", "t1")
+    return steps
+
+
+def stalls(folder):
+    for i, (name, (table, options)) in enumerate(CASES.items()):
+        path = str(folder / f"case{i}.csv")
+        table().to_csv(path, index=False)
+        start = time.perf_counter()
+        command = [sys.executable, "-m", "vowelgui", "evaluate", path, "-o", folder / "out", *options.split()]
+        subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
+        command_line = time.perf_counter() - start
+        (core, _), (steps, peak) = (apart(way, path, options, cores=2) for way in (through_core, through_the_window))
+        print(f"{name}: core {core:.2f} s, command line {command_line:.2f} s, window's peak {peak:.0f} MB")
+        print("   ", ", ".join(f"{step} {took:.1f} s ({1000 * stall:.0f})" for step, (took, stall) in steps.items()))
+        worst = max(steps, key=lambda step: steps[step][1])
+        print(
+            f"    longest stalls in ms are in brackets; the worst is {1000 * steps[worst][1]:.0f} ms, in {worst}",
+            flush=True,
+        )
