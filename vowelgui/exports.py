@@ -90,7 +90,8 @@ class Exports:
                 self._write(path, lambda monitor: write_files({path: figure_bytes(figure, path, *size, dpi, monitor)}))
 
         width, height = (
-            max(usual, least / _PIXELS_PER_CM + 1) for usual, least in zip((17, 12), figure.least_size, strict=True)
+            max(usual, least / _PIXELS_PER_CM + 1)
+            for usual, least in zip(figure.print_size, figure.least_size, strict=True)
         )
         FigureSize(self.documents.window, round(width), round(height), save).open()
 

@@ -47,7 +47,7 @@ def read_responses(source: Source, production: Dataset, monitor: Monitor) -> Res
         np.add.at(counts, (stimulus[given], np.array([vowels.index(n) for n in answers.names], int)[answers.codes]), 1)
     for v, vowel in enumerate(vowels):
         if not answers and vowel in table.table:
-            votes, is_text = read_numbers(table.table[vowel], source.decimal)
+            votes, is_text, _ = read_numbers(table.table[vowel], source.decimal)
             if is_text.any() or (votes < 0).any():
                 raise InputError(f"The column {quoted(vowel)} of {table.name} should hold counts of responses.")
             counts[:, v] = np.bincount(stimulus, np.nan_to_num(votes))

@@ -5,7 +5,7 @@ import numpy as np
 from core.data import headers
 from core.data.columns import as_column, read_labels
 from core.data.dataset import Missing
-from core.data.numbers import Numbers, read_numbers
+from core.data.numbers import LARGEST, Numbers, read_numbers
 from core.data.source import FREQUENCIES, Source
 from core.data.table import Table
 from core.errors import NeedsMapping
@@ -13,8 +13,6 @@ from core.words import quoted
 
 # A median outside these is on another scale: Bark, kHz, z-scores or logarithms.
 _PLAUSIBLE_HZ = {"F0": (30, 2000), "F1": (100, 2500), "F2": (300, 6000), "F3": (700, 9000)}
-# Far past speech, and far short of where squares overflow.
-_LARGEST = 1e6
 
 
 def read_column(table: Table, role: str, column: str, decimal: str) -> Numbers:
@@ -61,15 +59,15 @@ class Measurements:
         return values
 
     def _present(self, role: str, cue: str, column: str) -> np.ndarray:
-        values, is_text = self.numbers[role]
-        if (missing := np.isnan(values)).any():
+        values, is_text, is_clean = self.numbers[role]
+        if not is_clean and (missing := np.isnan(values)).any():
             self._count(cue, column, "text, not a number", is_text)
             self._count(cue, column, "empty or undefined", missing & ~is_text)
         return values
 
     def _positive(self, role: str, column: str, values: np.ndarray) -> np.ndarray:
-        for reason, rows in (("zero or negative", values <= 0), ("over a million", values > _LARGEST)):
-            if rows.any():
+        if not (role in self.numbers and self.numbers[role].is_clean):
+            for reason, rows in (("zero or negative", values <= 0), ("over a million", values > LARGEST)):
                 self._count(role, column, reason, rows)
                 values[rows] = np.nan
         return values[self.kept] if not self.kept.all() else values

@@ -40,6 +40,16 @@ def write_csv(table: pd.DataFrame | pa.Table, file: BinaryIO, monitor: Monitor) 
 
 
 def write_workbook(tables: Mapping[str, pd.DataFrame], file: BinaryIO, monitor: Monitor) -> None:
+    from xlsxwriter.exceptions import FileCreateError
+
+    try:
+        file.write(_packed_workbook(tables, monitor))
+    except FileCreateError as error:
+        # The library wraps a failure of its own temporary files.
+        raise error.args[0] from error
+
+
+def _packed_workbook(tables: Mapping[str, pd.DataFrame], monitor: Monitor) -> bytes:
     import xlsxwriter
 
     for name, table in tables.items():
@@ -63,7 +73,7 @@ def write_workbook(tables: Mapping[str, pd.DataFrame], file: BinaryIO, monitor: 
                 for cells in zip(*(column.to_pylist() for column in batch.columns), strict=True):
                     sheet.write_row(row := row + 1, 0, cells)
             done += row
-    file.write(packed.getbuffer())
+    return packed.getvalue()
 
 
 def _arrow(table: pd.DataFrame | pa.Table) -> pa.Table:

@@ -8,9 +8,11 @@ from pathlib import Path
 from tests.benchmarks.drawing import frames, start_up
 from tests.benchmarks.learning import gla, grid
 from tests.benchmarks.scaling import growth, reading
-from tests.benchmarks.stalls import stalls
+from tests.benchmarks.stalls import cycles, stalls
 
-BENCHMARKS = {benchmark.__name__: benchmark for benchmark in (gla, grid, frames, start_up, reading, growth, stalls)}
+BENCHMARKS = {
+    benchmark.__name__: benchmark for benchmark in (gla, grid, frames, start_up, reading, growth, stalls, cycles)
+}
 
 if sys.platform == "linux" and "DISPLAY" not in os.environ:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")

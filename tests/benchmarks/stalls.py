@@ -7,7 +7,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from tests.benchmarks.measuring import apart
+from tests.benchmarks.measuring import apart, peak_mb
 from tests.support import ROOT, in_long_form, simulated
 
 # A table, and the study's changes as command-line options.
@@ -147,3 +147,24 @@ def stalls(folder):
             f"    longest stalls in ms are in brackets; the worst is {1000 * steps[worst][1]:.0f} ms, in {worst}",
             flush=True,
         )
+
+
+def peaks_over_cycles(folder):
+    from PySide6.QtWidgets import QApplication
+
+    from tests.user import User, wait
+
+    _application, user, peaks = QApplication([]), User(Path(folder)), []
+    for cycle in range(100):
+        user.session.edit(seed=cycle, learners=20 if cycle % 2 else 1)
+        user.click(user.selector.train, settle=False)
+        wait(0.25)
+        user.press("Ctrl+.")
+        peaks.append(peak_mb())
+    return peaks
+
+
+def cycles(folder):
+    peaks, _ = apart(peaks_over_cycles, str(folder), cores=2)
+    early, late = peaks[19], peaks[-1]
+    print(f"Peak after 100 cycles of train and stop: {late:.0f} MB, {late / early:.2f}× that after 20")

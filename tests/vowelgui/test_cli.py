@@ -23,7 +23,7 @@ def cli(capsys, tmp_path, monkeypatch):
     return call
 
 
-@pytest.mark.parametrize("entry", real_files.FILES, ids=lambda entry: entry["file"])
+@pytest.mark.parametrize("entry", real_files.FILES, ids=[entry["file"] for entry in real_files.FILES])
 def test_real_files_give_their_expected_values(cli, entry):
     mapping = {} if entry["opens"] == "unaided" else real_files.MAPPINGS[entry["file"]]
     options = [f"--map={role}={column}" for role, column in mapping.items()]

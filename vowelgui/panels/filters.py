@@ -36,7 +36,7 @@ def values_of(prepared: Prepared, column: str) -> Values:
     if numbers is None and column in dataset.table and column not in ("talker", "vowel"):
         cells = dataset.table[column]
         if (distinct := len(cells.unique())) > 100:
-            numbers, is_text = read_numbers(cells, dataset.source.decimal)
+            numbers, is_text, _ = read_numbers(cells, dataset.source.decimal)
             if is_text.mean() > 0.1 or np.isnan(numbers).all():
                 numbers = None
                 if distinct > _MOST_VALUES:

@@ -42,6 +42,8 @@ class Layer(NamedTuple):
     opacity: float = 1.0
     # Shows the drawing only to the left of this x.
     until: float | None = None
+    # A selection or a cursor is no part of an exported figure.
+    exported: bool = True
 
 
 class Target(NamedTuple):
@@ -86,3 +88,5 @@ class Figure:
     message: str = ""
     # The width and height that it needs to be readable.
     least_size: tuple[int, int] = (0, 0)
+    # The width and height in cm that an export starts from.
+    print_size: tuple[int, int] = (17, 12)

@@ -14,7 +14,6 @@ from vowelgui.plotting.colours import LIGHT
 from vowelgui.plotting.figure import Figure, Layer
 from vowelgui.plotting.painting import lay_out, paint
 
-FORMATS = ("png", "svg", "pdf")
 # Figures are laid out in pixels of this size, whatever their resolution.
 PIXELS_PER_INCH = 96
 _MOST_PIXELS = 150_000_000
@@ -62,12 +61,14 @@ def figure_image(figure: Figure, width: int, height: int, dpi: int, monitor: Mon
 
 def _paint_on(device: QPaintDevice, figure: Figure, width: int, height: int, scale: float, monitor: Monitor) -> None:
     def draw(canvas: Canvas, layer: Layer, plot: int) -> None:
-        for _ in chain(layer.draw(canvas) or (), [None]):
+        strokes = layer.draw(canvas) if layer.exported else None
+        for _ in chain(strokes or (), [None]):
             monitor.progress(plot / len(figure.plots), "Drawing the figure")
 
     painter = QPainter(device)
     try:
         painter.scale(scale, scale)
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         paint(painter, figure, lay_out(figure, width, height, with_legend=True), LIGHT, draw)
     finally:
         painter.end()

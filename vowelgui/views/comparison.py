@@ -70,11 +70,13 @@ def comparison(results: "Results", selected: "Key | None") -> Figure:
         )
         title = condition.name.replace("duration", "dur") + f", {condition.subset}" * (subsets > 1)
         title += f" (chance {level:.0f}%)" * (level < y.start)
+        chosen = (place for row, place in zip(own, places, strict=True) if key_of(row) == selected)
+        bands = [Layer(partial(_band, place), exported=False) for place in chosen]
         plots.append(
             Plot(
                 x._replace(labelled=i + columns >= len(ordered)),
                 y._replace(title="", labelled=False) if i % columns else y,
-                [Layer(partial(_draw, own, places, published, level, selected))],
+                [*bands, Layer(partial(_draw, own, places, published, level))],
                 title,
                 pick=partial(_pick, own, places, published),
             )
@@ -89,9 +91,13 @@ def comparison(results: "Results", selected: "Key | None") -> Figure:
     return Figure(plots, (1,) * columns, legend, least_size=(int(size[0]), size[1]))
 
 
-def _draw(
-    rows: list[Row], places: list[float], published: list[str], chance: float, selected: "Key | None", canvas: Canvas
-) -> None:
+def _band(x: float, canvas: Canvas) -> None:
+    frame = canvas.frame
+    half = min(0.45, 16 * (frame.x[1] - frame.x[0]) / frame.width) / (1 + (x != round(x)))
+    canvas.box(x - half, x + half, *frame.y, "accent", 0.09)
+
+
+def _draw(rows: list[Row], places: list[float], published: list[str], chance: float, canvas: Canvas) -> None:
     frame, pixels = canvas.frame, canvas.in_pixels()
     room = frame.width / (frame.x[1] - frame.x[0])
     size = float(np.clip(room * 0.4, 5, 8))
@@ -100,9 +106,6 @@ def _draw(
         pixels.text(frame.left + frame.width - 3, frame.py(chance) - 7, f"chance {chance:.0f}%", "muted", 10, align=1)
     for row, x in zip(rows, places, strict=True):
         colour, percent = family_colour(row["normalizer"]), 100 * row["accuracy"]
-        if key_of(row) == selected:
-            half = min(0.45, 16 / room) / (1 + (x != round(x)))
-            canvas.box(x - half, x + half, *frame.y, "accent", 0.09)
         cap, low, high = 0.6 * size / room, 100 * row["ci_low"], 100 * row["ci_high"]
         canvas.line([x - cap, x + cap, x, x, x - cap, x + cap], [low, low, low, high, high, high], colour, 1.2)
         canvas.marker(x, percent, colour, size, MODEL_SHAPES[row["model"]])

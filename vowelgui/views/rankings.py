@@ -28,7 +28,7 @@ def trial_axis(last: int) -> Axis:
 
 
 def cursor(x: float) -> Layer:
-    return Layer(lambda canvas: canvas.line([x, x], canvas.frame.y, "muted", 1, 0.7))
+    return Layer(lambda canvas: canvas.line([x, x], canvas.frame.y, "muted", 1, 0.7), exported=False)
 
 
 def unit_of(normalizer: Normalizer, cue: str) -> str:
@@ -75,7 +75,7 @@ class Rankings:
         layers = [Layer(partial(lines, everything, 1, 0.6), key, 1 if picked == everything else 0.16, now)]
         if picked != everything:
             layers.append(Layer(partial(lines, picked, 1.6, 0.95), (*key, self.vowel), until=now))
-        layers += [Layer(hovered, until=now), cursor(now)]
+        layers += [Layer(hovered, until=now, exported=False), cursor(now)]
         y, last = self._ranking_axis, history.rankings[filled - 1]
         outside = np.count_nonzero((last < y.start) | (last > y.end))
         caption = f"{last.size:,} constraints" + f"; {outside} end beyond the axis" * bool(outside)

@@ -50,8 +50,8 @@ class Tableau:
     def figure(self, title: str) -> Figure:
         spans = (self._span(c) for c in range(len(self.rows)))
         plot = Plot(NO_AXIS, NO_AXIS, [Layer(self._draw)], title, f"[{', '.join(spans)}]", self._pick)
-        self.probabilities  # noqa: B018  Worked out here, off the GUI thread.
-        return Figure([plot], least_size=(0, 200))
+        _ = self.probabilities  # Worked out here, off the GUI thread.
+        return Figure([plot], least_size=(0, 200), print_size=(17, 8))
 
     def verdict(self) -> str:
         vowels, (winner, second, *_) = self.grammar.vowels, self.candidates
