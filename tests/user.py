@@ -103,6 +103,9 @@ class User:
         menu.popup(self.window.pos())
         action = next(a for a in menu.actions() if a.text().replace("&", "").startswith(text.replace("&", "")))
         assert action.isEnabled()
+        # A menu ignores a click from a pointer that has not moved since it opened.
+        for shift in range(8, -1, -1):
+            QTest.mouseMove(menu, menu.actionGeometry(action).center() + QPoint(shift, 0))
         QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
         if settle:
             self.settle()

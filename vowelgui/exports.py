@@ -80,9 +80,11 @@ class Exports:
             self._write(folder, lambda monitor: export_praat(list(results.grid.cells.values()), folder, monitor))
 
     def figure(self, card: Card) -> None:
-        from vowelgui.plotting.saving import figure_bytes
+        from vowelgui.plotting.saving import figure_bytes, load_writers
 
         figure, name = card.chart.zoomed_figure(), card.heading.text().lower().replace("'", "").replace(" ", "_")
+
+        load_writers()
 
         def save(kind: str, width: float, height: float, dpi: int) -> None:
             size = round(width * _PIXELS_PER_CM), round(height * _PIXELS_PER_CM)

@@ -1,3 +1,4 @@
+import threading
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -11,6 +12,7 @@ from core import ACCOUNTS
 from core.monitor import Monitor
 from tests.support import shared, simulated
 from vowelgui.panels.card import Card
+from vowelgui.plotting import saving
 from vowelgui.plotting.figure import NO_AXIS, Figure, Layer, Plot
 from vowelgui.plotting.saving import figure_bytes, figure_image
 
@@ -40,6 +42,13 @@ def test_a_figure_has_a_white_ground_a_legend_units_and_its_labels_as_text(new_u
     texts = svg_texts(svg.read_bytes())
     assert "F1 (Hz)" in texts and texts.count("ɔ") == texts.count("<b>&") == 2
     assert pdf.read_bytes().startswith(b"%PDF") and b"/FontFile" in pdf.read_bytes()
+
+
+def test_image_plugins_load_on_the_gui_thread_since_a_worker_could_deadlock(user, monkeypatch):
+    threads = []
+    monkeypatch.setattr(saving, "load_writers", lambda: threads.append(threading.current_thread()))
+    user.click(user.learn.space.export_button)
+    assert threads == [threading.main_thread()]
 
 
 def test_line_widths_scale_with_the_resolution(qapp):

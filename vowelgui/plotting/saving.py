@@ -4,7 +4,7 @@ from itertools import chain
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from core.errors import InputError
@@ -17,6 +17,14 @@ from vowelgui.plotting.painting import lay_out, paint
 # Figures are laid out in pixels of this size, whatever their resolution.
 PIXELS_PER_INCH = 96
 _MOST_PIXELS = 150_000_000
+
+
+def load_writers() -> None:
+    """Call this on the GUI thread before saving a figure on another.
+
+    Loading Qt's image plugins takes a lock, with the GIL held, that a closing dialog holds while it waits for the GIL.
+    """
+    QImageWriter.supportedImageFormats()
 
 
 def figure_bytes(figure: Figure, path: Path, width: int, height: int, dpi: int, monitor: Monitor) -> bytes:

@@ -93,12 +93,9 @@ class Compare(Tab):
 
         def work(monitor: object) -> Shown:
             cells = results.grid.cells
-            key = (
-                wanted
-                if wanted and wanted in cells
-                else max(cells, key=lambda key: (key.subset == "all", cells[key].accuracy))
-            )
-            key = cells[key].key
+            first = next(iter(cells.values())).condition
+            best = max((key for key in cells if cells[key].condition is first), key=lambda key: cells[key].accuracy)
+            key = wanted if wanted and wanted in cells else best
             return Shown(
                 results,
                 summary_table(results),
