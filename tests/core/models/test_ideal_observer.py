@@ -4,6 +4,7 @@ from scipy.special import softmax
 from scipy.stats import multivariate_normal
 
 from core import IdealObserver
+from core.compiled import kernel
 from core.models import LISTENERS
 from core.models.listener import Training, generator
 
@@ -65,3 +66,8 @@ def test_every_listener_conforms(name, cues):
         assert (heard(x).argmax(1) == VOWEL).mean() > 0.7
     np.testing.assert_array_equal(listener.fit(training(x), seed=3).probabilities(x), model.probabilities(x))
     assert len({len(column) for column in model.describe().values()}) == 1
+
+
+def test_a_loop_that_cannot_be_cached_still_compiles():
+    # A function with no file has no place for a cache, as under a read-only installation and home.
+    assert kernel(eval("lambda x: x + 1"))(1) == 2
