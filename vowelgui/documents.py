@@ -48,13 +48,13 @@ class Documents:
             self.settings.setValue("folder", str(Path(files[0]).parent))
         return files
 
-    def choose_target(self, title: str, name: str, kinds: str) -> Path | None:
-        """The ending of `name` is added to a name typed without it."""
+    def choose_target(self, title: str, name: str, kinds: str, also: tuple[str, ...] = ()) -> Path | None:
+        """The ending of `name` is added to a name typed without it or one of `also`."""
         if not (chosen := QFileDialog.getSaveFileName(self.window, title, str(self.folder / name), kinds)[0]):
             return None
         path, suffix = Path(chosen), Path(name).suffix
         self.settings.setValue("folder", str(path.parent))
-        if path.suffix.lower() == suffix:
+        if path.suffix.lower() in (suffix, *also):
             return path
         path = path.with_name(path.name + suffix)
         return (
@@ -213,7 +213,7 @@ class Documents:
         if document := next((document for document in self.session.documents if document.path == path), None):
             self.session.select(document)
         else:
-            self.session.jobs.start(Job(read, partial(self.open, path=path), title=f"Opening {path.name}"))
+            self.session.jobs.start(Job(read, partial(self.open, path=path, train=True), title=f"Opening {path.name}"))
 
     def _accept_changes(self, study: Study, path: Path | None, error: DataChanged) -> None:
         lost = " The tokens that it excludes one by one will be restored." * bool(study.preparation.exclude)
@@ -221,7 +221,7 @@ class Documents:
             self.ask(f"{error}{lost}\n\nOpen it with the data as it is now?", Button.Open | Button.Cancel)
             == Button.Open
         ):
-            self.open(study.replace(preparation=study.preparation.replace(exclude=())).accepting_changes(), path)
+            self.open(study.replace(preparation=study.preparation.replace(exclude=())).accepting_changes(), path, True)
 
     def _ask_layout(self, source: Source, done: Callable[["Dataset"], None], responses: bool = False) -> None:
         from vowelgui.panels.import_dialog import ImportDialog

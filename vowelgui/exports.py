@@ -88,7 +88,7 @@ class Exports:
 
         def save(kind: str, width: float, height: float, dpi: int) -> None:
             size = round(width * _PIXELS_PER_CM), round(height * _PIXELS_PER_CM)
-            if path := self._choose("Export figure", f"{name}.{kind}"):
+            if path := self._choose("Export figure", f"{name}.{kind}", (".png", ".svg", ".pdf")):
                 self._write(path, lambda monitor: write_files({path: figure_bytes(figure, path, *size, dpi, monitor)}))
 
         width, height = (
@@ -100,11 +100,11 @@ class Exports:
     def _sources(self) -> list[Path]:
         return [path for document in self.session.documents for path in document.study.sources]
 
-    def _choose(self, title: str, name: str) -> Path | None:
+    def _choose(self, title: str, name: str, also: tuple[str, ...] = ()) -> Path | None:
         assert self.session.current
         suffix = Path(name).suffix
         path = self.documents.choose_target(
-            title, f"{self.session.current.stem}_{name}", f"{suffix[1:].upper()} (*{suffix})"
+            title, f"{self.session.current.stem}_{name}", f"{suffix[1:].upper()} (*{suffix})", also
         )
         try:
             refuse_overwriting([path] if path else [], self._sources())

@@ -18,6 +18,7 @@ from vowelgui.tabs.data import Data
 from vowelgui.tabs.further import Further
 from vowelgui.tabs.learn import Learn
 
+_TITLE_BAR = 40
 LEARN, COMPARE, DATA, FURTHER = range(4)
 
 
@@ -124,7 +125,7 @@ class Window(QMainWindow):
         geometry = self.settings.value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             screen = self.screen().availableSize()
-            self.resize(min(screen.width(), 1500), min(screen.height(), 900))
+            self.resize(min(screen.width(), 1500), min(screen.height() - _TITLE_BAR, 900))
         for part in self.findChildren(QSplitter):
             if isinstance(state := self.settings.value(f"splitters/{part.objectName()}"), QByteArray):
                 part.restoreState(state)

@@ -14,12 +14,12 @@ import charset_normalizer
 from core import limits
 from core.data import praat_table, workbook
 from core.data.delimited import as_one_cell, read_delimited
-from core.data.source import Source
+from core.data.source import LEGACY_ENCODINGS, Source
 from core.data.table import Bytes, Table
 from core.errors import InputError, NeedsMapping
 from core.monitor import Monitor
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "mac_roman"]
+ENCODINGS = ["utf_8", "utf_16", *LEGACY_ENCODINGS]
 _SAMPLE_BYTES = 1 << 18
 _MAPPED_FROM = 1 << 21
 

@@ -21,6 +21,7 @@ class Tool(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False):
 
 class Layouts(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     missing: tuple[str, ...]
+    summaries: frozenset[str]
     names: dict[str, tuple[str, ...]]
     words: dict[str, frozenset[str]]
     points: dict[str, float]
@@ -74,6 +75,10 @@ def formant(header: str, tool: Tool | None = None) -> Formant | None:
     if len(rest) > 1 or (rest and position(next(iter(rest))) is None):
         return None
     return Formant(f"F{match[2]}", next(iter(rest), ""), rank)
+
+
+def mentions(cue: str, header: str) -> bool:
+    return bool((match := _FORMANT.fullmatch(header[:100].casefold())) and f"F{match[2]}" == cue)
 
 
 def position(point: str) -> float | None:

@@ -8,7 +8,7 @@ from core import limits
 from core.data.dataset import Dataset, concatenate
 from core.data.files import read_table
 from core.data.roles import assign_roles
-from core.data.source import Source
+from core.data.source import LEGACY_ENCODINGS, Source
 from core.data.table import Table, from_rows
 from core.data.tokenize import check_size, tokenize
 from core.data.workbook import cell_text
@@ -55,7 +55,10 @@ def _dataset(table: Table, source: Source, talker_name: str, monitor: Monitor, n
     try:
         return tokenize(table, assign_roles(table, source.columns, needs_vowel), source, talker_name, monitor)
     except NeedsMapping as error:
-        raise NeedsMapping(f"{table.name}: {error}") from error
+        legacy = not source.encoding and table.dialect.encoding in LEGACY_ENCODINGS
+        raise NeedsMapping(
+            f"{table.name}: {error}{' If its letters look wrong, choose its encoding.' * legacy}"
+        ) from error
 
 
 def _distinct_names(paths: list[Path]) -> list[str]:

@@ -17,6 +17,8 @@ from core.words import quoted
 RESAMPLED = np.arange(0, 101, 5)
 # Frames of one vowel lie closer than this, and two vowels never do.
 _FRAME_SECONDS = 0.026
+# Rows closer than this may lie within one vowel.
+_VOWEL_SECONDS = 0.2
 
 
 class Times(NamedTuple):
@@ -58,7 +60,8 @@ def guess_time(sample: Columns, roles: dict[str, str], spare: list[str], cell: n
         return []
     continues = cell[1:] == cell[:-1]
     token = read_ids(ids, sample) if ids else None
-    duration = read_ids(roles["duration"], sample) if roles.get("duration") in sample else None
+    span = "+".join(roles[role] for role in ("duration", "start", "end") if roles.get(role))
+    duration = read_ids(span, sample) if span else None
     for marks in (token, duration):
         continues = continues if marks is None else continues & (marks[1:] == marks[:-1])
 
@@ -78,12 +81,14 @@ def guess_time(sample: Columns, roles: dict[str, str], spare: list[str], cell: n
         if times.points:
             is_long, could_be = _judge_points(name, times.points, rising.sum() / len(cell), has_duration, has_ids)
         else:
-            close = rising.any() and np.median(steps[rising]) <= _FRAME_SECONDS
-            is_long, could_be = rising.mean() > 0.5 and (has_ids or has_duration or close), False
+            step = np.median(steps[rising]) if rising.mean() > 0.4 else np.inf
+            is_long = step < np.inf and (has_ids or has_duration or step <= _FRAME_SECONDS)
+            could_be = step <= _VOWEL_SECONDS
         if is_long and name in familiar:
             roles["time"], roles["token"] = name, ids
             return []
-        if could_be if name in familiar else is_long and times.points and (has_duration or "50" in times.points[1:20]):
+        marked = has_duration or any(point[0].isalpha() or point == "50" for point in times.points[:20])
+        if could_be if name in familiar else is_long and times.points and marked:
             doubtful.append(name)
     advice = "Choose it as the time column, or say that there is none."
     return [f"{quoted(name)} may hold time points within each vowel, or something else. {advice}" for name in doubtful]

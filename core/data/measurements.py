@@ -5,7 +5,7 @@ import numpy as np
 from core.data import headers
 from core.data.columns import as_column, read_labels
 from core.data.dataset import Missing
-from core.data.numbers import LARGEST, Numbers, read_numbers
+from core.data.numbers import LARGEST, LEAST_HZ, Numbers, read_numbers
 from core.data.source import FREQUENCIES, Source
 from core.data.table import Table
 from core.errors import NeedsMapping
@@ -40,6 +40,11 @@ class Measurements:
         low, high = _PLAUSIBLE_HZ[role[:2]]
         median = _median(values)
         if low <= median <= high or np.isnan(median):
+            if not self.numbers[role].is_clean:
+                # Such as one talker measured in kHz.
+                too_low = self.numbers[role].values < LEAST_HZ
+                self._count(role, column, f"under {LEAST_HZ}, so not in Hz", too_low)
+                values[too_low[self.kept]] = np.nan
             return values
         problem = f"The column {quoted(column)} does not look like {role} in Hz: its median is {median:.4g}."
         if role[:2] in ("F1", "F2") or column in self.source.columns.values():
@@ -54,7 +59,10 @@ class Measurements:
             values = values - self._present("start", "duration", columns["start"])
         values = self._positive("duration", column, values)
         unit = self.source.duration_unit if self.source.duration_unit != "auto" else headers.duration_unit(column)
-        if unit == "s" or (unit is None and _median(values) < 5):
+        if unit is None and min(np.mean(values < 2), np.mean(values > 20)) > 0.02:
+            self.notes.append(f"{quoted(column)} mixes seconds and ms, so its values under 2 are taken as seconds.")
+            values[values < 2] *= 1000
+        elif unit == "s" or (unit is None and _median(values) < 5):
             values *= 1000
         return values
 
@@ -66,8 +74,12 @@ class Measurements:
         return values
 
     def _positive(self, role: str, column: str, values: np.ndarray) -> np.ndarray:
+        hertz = role != "duration"
         if not (role in self.numbers and self.numbers[role].is_clean):
-            for reason, rows in (("zero or negative", values <= 0), ("over a million", values > LARGEST)):
+            for reason, rows in (
+                ("zero or negative", values <= 0),
+                ("9999 or more" if hertz else "far too long", values >= LARGEST * (1 if hertz else 100)),
+            ):
                 self._count(role, column, reason, rows)
                 values[rows] = np.nan
         return values[self.kept] if not self.kept.all() else values

@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 from core.data.headers import LAYOUTS
 from core.data.table import MEMORY
 
-# Far past any measurement of speech, and far short of where squares overflow.
-LARGEST = 1e6
+# No pitch or formant lies outside these, in Hz. 9999 is also a common code for a missing one.
+LEAST_HZ, LARGEST = 20, 9999
 _ROWS_AT_ONCE = 30_000
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 
@@ -19,7 +19,7 @@ class Numbers(NamedTuple):
     values: np.ndarray
     # Cells that held something other than a number or a mark for a missing one.
     is_text: np.ndarray
-    # Every cell is a number over 0 and at most `LARGEST`, so nothing needs counting.
+    # Every cell is a number in the usual range, so nothing needs counting.
     is_clean: bool = False
 
 
@@ -30,7 +30,7 @@ def read_numbers(column: pa.ChunkedArray, decimal: str = "auto", hertz: bool = F
     """
     # Most columns hold nothing but plain numbers, and need no more than this.
     values = _cast(column) if decimal != "comma" else None
-    if values is not None and len(values) and values.min() > 10 * hertz and values.max() <= LARGEST:
+    if values is not None and len(values) and values.min() > LEAST_HZ * hertz and values.max() < LARGEST:
         return Numbers(values, np.zeros(len(values), bool), True)
     column = pc.utf8_trim_whitespace(column)
     missing = pc.is_in(column, pa.array(LAYOUTS.missing))

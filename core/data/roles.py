@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 import numpy as np
+import pyarrow as pa
 
 from core.data import headers
 from core.data.columns import as_labels, find_column, parse, read_labels
@@ -51,6 +52,9 @@ def assign_roles(table: Table, chosen: dict[str, str], needs_vowel: bool = True)
     _guess_formants(roles, free, given)
     for role in ("talker", "vowel", "gender", "duration", "start", "end", "response"):
         filled = [name for name in headers.named(role, free) if not all_blank(sample[name])]
+        if role == "vowel":
+            # Under a name such as "segment", numbers count something.
+            filled = [name for name in filled if "vowel" in name.casefold() or not _only_numbers(sample[name])]
         if role not in columns and filled and not (role == "duration" and given.get("start")):
             columns[role] = filled[0]
             if role in ("talker", "vowel") and f"{filled[0]} (2)" in sample:
@@ -61,13 +65,18 @@ def assign_roles(table: Table, chosen: dict[str, str], needs_vowel: bool = True)
     lacking = [cue for cue in ("F1", "F2") if not columns.get(cue) and not roles.points(cue)]
     lacking += ["vowel"] if needs_vowel and not columns.get("vowel") else []
     if lacking:
-        roles.questions.insert(0, f"No column was recognized as {listed(lacking)} among {listed(sample, 12)}.")
+        question = f"No column was recognized as {listed(lacking)} among {listed(sample, 12)}."
+        if near := next((name for name in free if headers.mentions(lacking[0], name)), None):
+            question += f" {quoted(near)} may be normalized or one of several; choose it if it holds raw Hz."
+        roles.questions.insert(0, question)
     elif columns.get("vowel"):
         vowel = read_labels(columns["vowel"], sample)
         spare = [name for name in free if name not in columns.values()]
         if "talker" not in columns and not tool.name:
             roles.questions += _talker_question(table, columns, spare)
         talker = read_labels(columns["talker"], sample) if columns.get("talker") else Labels.constant("", len(vowel))
+        if columns.get("talker") and "talker" not in given and not tool.name:
+            roles.questions += _namesake_question(table, columns, spare)
         if not roles.points("F1"):
             roles.questions += guess_time(sample, columns, spare, talker.joined(vowel).codes)
     if not columns.get("time") or roles.points("F1"):
@@ -110,6 +119,31 @@ def _guess_formants(roles: Roles, free: list[str], given: dict[str, str]) -> Non
         roles.columns[role] = best[0]
         if len(best) > 1 and cue not in given:
             roles.questions.append(f"{listed(map(quoted, best))} could each be {role}. Choose one.")
+
+
+def _only_numbers(column: pa.ChunkedArray) -> bool:
+    names = as_labels(column).names
+    return len(names) > 2 and all(name.isdecimal() for name in names)
+
+
+def _namesake_question(table: Table, columns: dict[str, str], spare: list[str]) -> list[str]:
+    """Man 1 and woman 1 are two talkers, but talker 1 in two languages may be one."""
+    suspects = [*filter(None, [columns.get("gender")]), *headers.named("group", spare)]
+    for name in suspects:
+        talker, group = read_labels(columns["talker"], table.columns), read_labels(name, table.columns)
+        known = ~group.among(headers.LAYOUTS.missing)
+        some = np.full(len(talker.names), -1)
+        some[talker.codes[known]] = group.codes[known]
+        shared = [talker.names[code] for code in np.unique(talker.codes[known & (some[talker.codes] != group.codes)])]
+        if name != columns.get("gender"):
+            shared = [each for each in shared if each[-1:].isdecimal()]
+        if 3 * len(shared) >= len(talker.names):
+            return [
+                f"Talker {quoted(shared[0])} comes under several values of {quoted(name)}. Choose "
+                f"{name}+{columns['talker']} as the talker if those are different people, "
+                f"or {columns['talker']} if not."
+            ]
+    return []
 
 
 def _talker_question(table: Table, columns: dict[str, str], spare: list[str]) -> list[str]:

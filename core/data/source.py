@@ -10,6 +10,7 @@ from resources import EXAMPLES
 
 FREQUENCIES = ("F0", "F1", "F2", "F3")
 ROLES = ("talker", "vowel", *FREQUENCIES, "duration", "start", "end", "time", "token", "gender", "response")
+LEGACY_ENCODINGS = ("cp1252", "mac_roman")
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
 
 

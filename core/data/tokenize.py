@@ -8,11 +8,12 @@ from core import limits
 from core.data import long_tables
 from core.data.columns import read_ids, read_labels
 from core.data.dataset import CUE_ORDER, Dataset, Dropped
+from core.data.headers import LAYOUTS
 from core.data.labels import Labels
 from core.data.measurements import Measurements, read_column
 from core.data.numbers import Numbers
 from core.data.roles import Roles, preamble_talker
-from core.data.source import FREQUENCIES, Source
+from core.data.source import FREQUENCIES, LEGACY_ENCODINGS, Source
 from core.data.table import Table
 from core.data.tracks import NO_TRACKS, Tracks, in_time_order, middle, point_name
 from core.errors import NeedsMapping
@@ -40,6 +41,7 @@ def tokenize(table: Table, roles: Roles, source: Source, talker_name: str, monit
     faults = table.broken | {
         "no vowel label": labels["vowel"].among(_NO_VOWEL),
         "no talker": labels["talker"].among(_NO_TALKER),
+        "a row of means or totals": _summaries(labels["talker"]) | _summaries(labels["vowel"]),
     }
     times = None
     if "time" in mapping:
@@ -79,6 +81,11 @@ def tokenize(table: Table, roles: Roles, source: Source, talker_name: str, monit
         labels = {role: column.take(rows) for role, column in labels.items()}
     if "NA" in labels["talker"].names:
         notes.append("“NA” in the talker column is taken as a talker's name.")
+    notes += _lookalikes(labels)
+    if not source.encoding and table.dialect.encoding in LEGACY_ENCODINGS:
+        notes.append(
+            f"{table.name} was read as {table.dialect.encoding}. If its letters look wrong, choose its encoding."
+        )
     by_row = cues | by_row
     dataset = Dataset(
         name=source.name,
@@ -124,6 +131,22 @@ def _read_columns(
     return labels, {role: column for role, column in found if isinstance(column, Numbers)}
 
 
+def _summaries(labels: Labels) -> np.ndarray:
+    """A table of nothing but means is what the user wants analysed."""
+    names = [name for name in labels.names if name.casefold().rstrip(":") in LAYOUTS.summaries]
+    return labels.among(names if len(names) < len(labels.names) else [])
+
+
+def _lookalikes(labels: dict[str, Labels]) -> list[str]:
+    """Labels stay as typed, so a likely slip can only be pointed out."""
+    notes = []
+    for role, plain in (("talker", str.casefold), ("vowel", lambda name: name.replace("ː", ":"))):
+        first: dict[str, str] = {}
+        if twin := next((name for name in labels[role].names if first.setdefault(plain(name), name) != name), None):
+            notes.append(f"{quoted(first[plain(twin)])} and {quoted(twin)} are taken as different {role}s.")
+    return notes
+
+
 def _total(values: np.ndarray) -> tuple[float, int]:
     total = float(values.sum())
     return _total(values[~np.isnan(values)]) if np.isnan(total) else (total, len(values))
@@ -137,7 +160,7 @@ def _drop(table: Table, faults: dict[str, np.ndarray]) -> tuple[np.ndarray, list
             kept &= ~rows
     for _, numbers, reason in dropped:
         # So many bad rows mean a misread layout, and what is left cannot be trusted either.
-        if not kept.any() or (2 * len(numbers) > len(table) and reason != "no vowel label"):
+        if not kept.any() or (len(numbers) > kept.sum() and reason != "no vowel label"):
             raise NeedsMapping(
                 f"{len(numbers):,} of {counted(len(table), 'row')} cannot be used ({reason}), first row {numbers[0]}. "
                 "Check the separator and the columns, and that every row is filled in."

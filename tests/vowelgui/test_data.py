@@ -30,7 +30,7 @@ def test_filters_have_counts_keep_colours_and_can_be_undone(user):
     user.untick("group", "child")
     user.untick("vowel", "i")
     group = user.window.datasets.filters.columns["group"]
-    assert [group.child(i).text(1) for i in range(3)] == ["0", "594", "504"]
+    assert [group.child(i).text(1) for i in range(3)] == ["(300)", "594", "504"]
     assert user.learn.vowels.colours == {name: colour for name, colour in colours.items() if name != "i"}
     user.click(user.window.datasets.left_out)
     assert user.window.data.table.model().rowCount() == 422
@@ -167,6 +167,15 @@ def test_the_import_dialog_appears_by_itself_and_its_mapping_is_saved(new_user, 
     path = will_pick(tmp_path / "study.toml")
     user.press("Ctrl+S")
     assert list(new_user(path).document.dataset.vowel.texts()) == list(table.vowel)
+
+
+def test_talker_numbers_that_start_again_are_settled_in_the_dialog(new_user, write):
+    user = new_user(
+        write(simulated().assign(sex=lambda t: ["m"] * 72 + ["f"] * 72, talker=lambda t: t.index // 24 % 3))
+    )
+    map_columns(user, {"talker": "sex+talker"})
+    user.accept()
+    assert user.document.dataset.talker.names == ("f 0", "f 1", "f 2", "m 0", "m 1", "m 2")
 
 
 @pytest.mark.parametrize("name", real_files.MAPPINGS)

@@ -113,6 +113,18 @@ def test_the_tableau_says_why_a_token_is_misheard_in_hz_and_right_under_lobanov(
     assert verdicts[-1].startswith("Heard rightly as ʌ")
 
 
+def test_find_misheard_goes_from_one_misheard_token_to_the_next(user):
+    user.train()
+    dataset, model, found = user.document.dataset, user.learn.watched["hz"].model, set()
+    for _ in range(3):
+        user.click(user.learn.find_misheard)
+        (token,) = user.session.focus.tokens
+        heard = model.probabilities(np.array([[dataset.cues["F1"][token], dataset.cues["F2"][token]]])).argmax()
+        assert model.vowels[heard] != dataset.vowel[token]
+        found.add(token)
+    assert len(found) == 3 and user.learn.detail_kind.value
+
+
 def test_zooming_and_panning_hold_through_playback_until_a_double_click(user):
     user.train()
     chart = user.learn.space.chart

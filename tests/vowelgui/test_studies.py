@@ -27,7 +27,6 @@ def test_save_quit_move_reopen_and_get_the_same_numbers(new_user, write, will_pi
     again = new_user()
     will_pick(tmp_path / "moved" / "mine.toml")
     again.press("Ctrl+O")
-    again.train()
     assert (again.document.study.seed, len(again.document.study.cues), again.document.modified) == (12, 2, False)
     pd.testing.assert_frame_equal(again.document.results.summary, user.document.results.summary, check_exact=True)
     again.press("Ctrl+W")
@@ -75,7 +74,10 @@ def test_compare_shows_both_models_and_follows_the_selected_row(user):
     assert compare.table.model().rowCount() == 8
     click_header(user, compare.table, "Correct")
     click_row(user, compare.table, 0)
-    assert compare.selected[:2] == ("gla", "hz") and compare.confusion.chart.figure.plots[0].caption == "Hz, F1+F2"
+    assert (
+        compare.selected[:2] == ("gla", "hz")
+        and compare.confusion.chart.figure.plots[0].caption == "Hz, F1+F2, Stochastic OT (GLA)"
+    )
     user.click_plot(compare.accuracy, 2.15, 50)
     assert compare.selected[:2] == ("ideal-observer", "nearey1") and list(compare.table.selected_rows()) == [6]
     user.click(compare.confusion.enlarge)

@@ -97,7 +97,7 @@ class Filters(QTreeWidget):
                 for name, item in self.columns.items():
                     item.setData(0, _DATA, name)
                     item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
-            self.setColumnWidth(1, self.fontMetrics().horizontalAdvance(f"{len(dataset or ()):,}") + 22)
+            self.setColumnWidth(1, self.fontMetrics().horizontalAdvance(f"({len(dataset or ()):,})") + 14)
         for name, item in self.columns.items():
             if item.isExpanded():
                 self._count(name)
@@ -121,8 +121,8 @@ class Filters(QTreeWidget):
                 ]
                 item.addChildren([QTreeWidgetItem([text]) for text in texts])
             for child, name, kept, total in zip(_children(item), values.names, values.kept, values.total, strict=False):
-                if child.text(1) != f"{kept:,}":
-                    child.setText(1, f"{kept:,}")
+                if child.text(1) != (count := f"{kept:,}" if kept else f"({total:,})"):
+                    child.setText(1, count)
                     child.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
                     child.setToolTip(
                         0, plain_tip(f"{name}: {kept:,} of {total:,} tokens kept. Right-click to keep only this.")

@@ -9,6 +9,7 @@ import pyarrow as pa
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLineEdit, QWidget
 
+from core.data import headers
 from core.data.dataset import Dataset
 from core.data.files import read_table
 from core.data.load import load
@@ -207,12 +208,14 @@ class ImportDialog(QDialog):
                 bool(shown.sheets) if name == "sheet" else not shown.sheets or name not in ("encoding", "separator")
             )
         names = {name: name for name in table.columns} if table else {}
+        groups = headers.named("gender", names) + headers.named("group", names)
         for role, choice in self.role_choices.items():
             given = source.columns.get(role)
+            joined = [f"{group}+{roles[role]}" for group in groups if role == "talker" and roles.get(role) in names]
             guess = roles.get(role) or ("time points" if any(r.startswith(f"{role}@") for r in roles) else "not found")
             choice.offer(
                 {None: "Auto" if given is not None else f"Auto: {guess}", "": "None"}
-                | ({given: given} if given else {})
+                | {name: name for name in filter(None, [given, *joined])}
                 | names
             )
             choice.select(given)

@@ -96,7 +96,7 @@ class Canvas:
         self.painter.drawPoints(self._polygon(x, y))
 
     def rings(self, x: np.ndarray, y: np.ndarray, colour: str, size: float) -> None:
-        self.painter.setPen(self._pen(colour, 1, 0.8))
+        self.painter.setPen(self._pen(colour, 0.8, 0.6))
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
         for px, py in zip(self.frame.px(x).tolist(), self.frame.py(y).tolist(), strict=True):
             self.painter.drawEllipse(QPointF(px, py), size / 2, size / 2)
@@ -114,6 +114,8 @@ class Canvas:
 
     def marker(self, x: float, y: float, colour: str, size: float = 8, shape: str = "circle") -> None:
         """A shape that starts with "open " is only outlined."""
+        if not shape:
+            return
         centre, radius, is_open = QPointF(self.frame.px(x), self.frame.py(y)), size / 2, shape.startswith("open ")
         self.painter.setPen(self._pen(colour, 1.3, 1) if is_open else QPen(Qt.PenStyle.NoPen))
         self.painter.setBrush(self.colour(colour, 0 if is_open else 1))

@@ -15,7 +15,7 @@ from vowelgui.panels.vowel_row import VowelRow
 from vowelgui.panels.widgets import STRETCH, Choice, add_action, column, label, link, literal, row, set_tip, splitter
 from vowelgui.playback import Playback
 from vowelgui.plotting.figure import Figure, Target
-from vowelgui.state import Session
+from vowelgui.state import Document, Session
 from vowelgui.tabs.tab import Tab
 from vowelgui.views.learning import Figures, Moment
 from vowelgui.views.learning_curves import Curve, learning_curves
@@ -50,7 +50,7 @@ class Learn(Tab):
         self._outgoing: list[Results | None] = []
 
         self.account = Choice("The normalizer to show", 14)
-        self.condition = Choice("The listener, cue set and subset to show", 14)
+        self.condition = Choice("The listener, cue set and subset to show", 24)
         self.axes = Choice("The cue across", 5), Choice("The cue down", 5)
         self.cue = Choice("The cue to show", 6)
         self.detail_kind = Choice("What this panel shows", 8)
@@ -60,10 +60,13 @@ class Learn(Tab):
         self.beside_menu.aboutToShow.connect(self._fill_beside_menu)
         self.layers = link("Show", self.layers_menu, "What the vowel space shows, and how it is coloured")
         self.side_by_side = link("Side by side", self._toggle_beside, "Up to four normalizers at the same trial")
+        self.find_misheard = link(
+            "Find misheard", self._find_misheard, "Pick the next token that this listener mishears"
+        )
         self.which_beside = link("Which", self.beside_menu)
         self.axes_label = label("Axes")
 
-        self.space = Card("Vowel space", self.layers)
+        self.space = Card("Vowel space", self.find_misheard, self.layers)
         self.course = Card("Trajectories", self.cue)
         self.accuracy = Card("Accuracy so far")
         self.detail = Card("Rankings", self.detail_kind)
@@ -185,6 +188,7 @@ class Learn(Tab):
         self.detail.heading.setText("Rankings" if learns else "Posteriors" if model else "One sound")
         self.accuracy.heading.setText("Accuracy so far" if self.playback.total or not self.watched else "Accuracy")
         self.detail_kind.setVisible(learns)
+        self.find_misheard.setVisible(model is not None and not self.beside)
         self.which_beside.setVisible(bool(self.beside))
         self.account.setEnabled(not self.beside)
         self.side_by_side.setText("One at a time" if self.beside else "Side by side")
@@ -203,13 +207,28 @@ class Learn(Tab):
             return
         if not self.isVisible():
             return
+        moment = self._moment(document)
+        self.work("figures", lambda _: (moment.trial(), moment.figures()), self._show)
+
+    def _moment(self, document: Document) -> Moment:
         results, snapshot = self.results, self.playback.snapshot
-        moment = Moment(
+        return Moment(
             document.study, document.prepared, self._cues(), self.account.value or "hz", self.look, self.session.focus,
             self.beside, results.design if results else None, self.watched, snapshot, self.curves, self.sound,
             self.cue.value, self.hovered, self.detail_kind.value,
         )  # fmt: skip
-        self.work("figures", lambda _: (moment.trial(), moment.figures()), self._show)
+
+    def _find_misheard(self) -> None:
+        assert self.session.current
+        moment = self._moment(self.session.current)
+
+        def show(token: int | None) -> None:
+            if token is None:
+                self.session.message.emit("At this trial, none of the tokens drawn is misheard.")
+            else:
+                self._click_space(Target(token=token, value=moment.account))
+
+        self.work("misheard", lambda _: moment.vowel_space(moment.account).next_misheard(), show)
 
     def _show(self, drawn: tuple[int | None, Figures]) -> None:
         trial, figures = drawn

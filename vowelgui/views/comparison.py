@@ -26,13 +26,9 @@ def family_colour(account: str) -> str:
 
 
 def family_legend(accounts: list[str]) -> list[Entry]:
-    return list(
-        {
-            family: Entry(family if family != "none" else "unnormalized", family_colour(name))
-            for name in accounts
-            if (family := ACCOUNTS[name].family)
-        }.values()
-    )
+    colours = {ACCOUNTS[name].family: family_colour(name) for name in accounts}
+    entries = [Entry("unnormalized" if family == "none" else family, colour) for family, colour in colours.items()]
+    return entries + [Entry("* uses vowel labels", "text", "")] * any(ACCOUNTS[name].needs_labels for name in accounts)
 
 
 def key_of(row: Row) -> tuple[str, ...]:

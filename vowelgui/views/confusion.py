@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.groups import mean_by
+from core.models import LISTENERS
 from core.normalization import ACCOUNTS
 from vowelgui.plotting.canvas import Canvas, Frame
 from vowelgui.plotting.figure import Axis, Entry, Figure, Layer, Plot, Target
@@ -59,6 +60,7 @@ def confusion(cell: "Cell", marked: str | None) -> Figure:
 
     key = cell.key
     about = ", ".join([ACCOUNTS[key.normalizer].label, key.cues, *[key.subset] * (key.subset != "all")])
+    about += f", {LISTENERS[key.model].title}" * (len(cell.design.study.models) > 1)
     axes = Axis.of_categories(names, "Heard (% of row)"), Axis.of_categories(names, "Intended", reverse=True)
     matrix = Plot(*axes, [Layer(draw, cell), Layer(mark)], caption=about, pick=pick)
     targets = [Target(vowel=name) for name in names]

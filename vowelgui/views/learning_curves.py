@@ -7,7 +7,7 @@ import numpy as np
 
 from core.monitor import Monitor
 from core.normalization import ACCOUNTS
-from vowelgui.plotting.canvas import Canvas, Frame
+from vowelgui.plotting.canvas import Canvas, Frame, text_width
 from vowelgui.plotting.colours import FAMILY_COLOURS, colours_for
 from vowelgui.plotting.figure import Axis, Entry, Figure, Layer, Plot, Target
 from vowelgui.views.rankings import cursor, log_trial, trial_axis
@@ -76,9 +76,15 @@ def curves_figure(
         named = ranked[:room] if shown in ranked[:room] or shown not in ranked else [*ranked[: room - 1], shown]
         for name in ranked:
             canvas.marker(now, current[name], colours[name], 6)
-        for i, name in enumerate(named):
-            label = f"{current[name]:.1f}  {ACCOUNTS[name].label}"
-            pixels.text(frame.left + 7, frame.top + 9 + 14 * i, label, colours[name], bold=name == shown, align=0)
+        labels = [f"{current[name]:.1f}  {ACCOUNTS[name].label}" for name in named]
+        width, height = max((text_width(label, 11, bold=True) for label in labels), default=0), 14 * len(named)
+        # In whichever corner the curves leave free.
+        left, top = frame.left + 7, frame.top + 2
+        if np.mean([curve.percent[-1] for curve in curves.values()]) > 65:
+            left, top = frame.left + frame.width - width - 48, frame.py(0) - height - 2
+        pixels.box(left - 2, left + width + 2, top, top + height, "ground", 0.85)
+        for i, (name, label) in enumerate(zip(named, labels, strict=True)):
+            pixels.text(left, top + 7 + 14 * i, label, colours[name], bold=name == shown, align=0)
 
     def pick(frame: Frame, px: float, py: float) -> Target | None:
         at = min(frame.values(px, py)[0], now)

@@ -95,7 +95,7 @@ class VowelSpace:
             if len(space.rows) > MOST_DOTS:
                 captions.append(f"{MOST_DOTS:,} of {len(space.rows):,} tokens drawn")
         if self.model and look.misheard:
-            layers.append(self._misheard(self.model))
+            layers.append(self._rings(self.model))
             captions.append("Rings: misheard" + f", of {_MOST_MARKS:,} tokens" * (len(space.rows) > _MOST_MARKS))
         means, covariances = self._categories()
         key = space, a, b, look.ellipses, look.arrows, self.focus.vowel, means.tobytes()
@@ -160,16 +160,25 @@ class VowelSpace:
                 canvas.dots(space.x[group, a], space.x[group, b], colours[labels[group[0]]], size, 0.75)
                 yield
 
-    def _misheard(self, model: Model) -> Layer:
+    def next_misheard(self) -> int | None:
+        """The dataset's position of the misheard token after the picked one."""
+        tokens = [self.space.token(position) for position in self._misheard(self.model)] if self.model else []
+        now = next((tokens.index(token) for token in self.focus.tokens[:1] if token in tokens), -1)
+        return tokens[(now + 1) % len(tokens)] if tokens else None
+
+    def _misheard(self, model: Model) -> np.ndarray:
         space = self.space
         drawn = space.drawn[:_MOST_MARKS]
         heard = np.array(model.vowels, object)[model.probabilities(space.x[drawn, : len(model.cues)]).argmax(1)]
         said = np.array(space.vowel.names, object)[space.vowel.codes[drawn]]
-        wrong = drawn[(heard != said) & ((said == self.focus.vowel) | (self.focus.vowel is None))]
+        return drawn[(heard != said) & ((said == self.focus.vowel) | (self.focus.vowel is None))]
+
+    def _rings(self, model: Model) -> Layer:
+        space, wrong = self.space, self._misheard(model)
 
         def draw(canvas: Canvas) -> Iterator[None]:
             for some in np.array_split(wrong, len(wrong) // 40 + 1):
-                canvas.rings(space.x[some, self.axes[0]], space.x[some, self.axes[1]], "text", 7)
+                canvas.rings(space.x[some, self.axes[0]], space.x[some, self.axes[1]], "text", 6)
                 yield
 
         return Layer(draw)

@@ -59,6 +59,8 @@ FORMS = {
     "other names": "Participant,phone,Pitch (Hz),Formant 1,F2 (Hz),f3_mid,Dur (ms)\n" + BODY,
     "seconds": CLEAN.assign(duration=CLEAN.duration / 1000),
     "start and end": CLEAN.drop(columns="duration").assign(start=0.0, end=CLEAN.duration / 1000),
+    "seconds for some talkers": CLEAN.assign(duration=CLEAN.duration.mask(CLEAN.talker > "t3", CLEAN.duration / 1000)),
+    "a numbered segment": CLEAN.rename(columns={"vowel": "label"}).assign(segment=CLEAN.index % 5),
     "thousands": CLEAN.assign(F2=CLEAN.F2.map("{:,}".format), F3=CLEAN.F3.map("{:,}".format)),
     "units in cells": CLEAN.assign(F1=CLEAN.F1.map("{} Hz".format)),
     "normalized beside raw": CLEAN.rename(columns={"F1": "F1_Hz"}).assign(F1=0.5, F2_lobanov=-1.0, norm_F3=1.0),
@@ -169,6 +171,20 @@ def test_thousands_and_decimals_are_told_apart(write, cells, expected):
     assert list(load(write("vowel;F1;F2\n" + "".join(f"i;300;{c}\n" for c in cells))).cues["F2"]) == expected
 
 
+def test_what_is_no_measurement_is_counted_and_likely_slips_are_pointed_out(write):
+    rows = ["s1,a:,700,1300", "s1,a:,710,9999", "s1,aː,720,1300", "S1,a:,0.7,1300", "Mean,a:,705,1300"]
+    dataset = load(write("\n".join(["talker,vowel,F1,F2", *rows, ""])))
+    np.testing.assert_array_equal(
+        [dataset.cues["F1"], dataset.cues["F2"]], [[700, 710, 720, np.nan], [1300, np.nan, 1300, 1300]]
+    )
+    assert [(m.cue, m.reason) for m in dataset.missing] == [("F1", "under 20, so not in Hz"), ("F2", "9999 or more")]
+    assert dataset.dropped_counts() == {"a row of means or totals": 1}
+    assert dataset.notes == (
+        "“S1” and “s1” are taken as different talkers.",
+        "“a:” and “aː” are taken as different vowels.",
+    )
+
+
 def test_a_short_row_of_a_whitespace_table_is_not_shifted(write):
     dataset = load(write("vowel F1 F2 F3\ni 300 2300 3000\na 1300 2500\nu 320 800 2400\n"))
     assert list(dataset.cues["F1"]) == [300, 320]
@@ -194,6 +210,14 @@ def test_a_short_row_of_a_whitespace_table_is_not_shifted(write):
         ("vowel,F1,F1,F2\ni,300,400,2300\n", "could each be F1"),
         (CLEAN.rename(columns={"talker": "who"}), "“who” could be one"),
         (CLEAN.assign(talker=CLEAN.talker.mask(CLEAN.talker.duplicated())), "no talker"),
+        (CLEAN.assign(sex=np.repeat(["m", "f"], 72), talker=CLEAN.index // 24 % 3), r"sex\+talker"),
+        (CLEAN.assign(Language=np.repeat(["en", "nl"], 72), talker=CLEAN.index // 24 % 3), r"Language\+talker"),
+        (CLEAN.rename(columns={"F1": "F1 (mel)"}), "may be normalized"),
+        ("元音,第一,第二\n啊,700,1300\n".encode("gbk"), "choose its encoding"),
+        (
+            CLEAN.assign(talker=CLEAN.talker.mask(CLEAN.index % 24 > 0), vowel=CLEAN.vowel.mask(CLEAN.index % 6 > 0)),
+            "no talker",
+        ),
         (workbook(women=ROWS, men=ROWS), "Choose a sheet"),
         (simulated(1, limits.VOWELS + 1, 1), "the limit is 500"),
         ("vowel,F1,F2" + ",x" * limits.COLUMNS + "\ni,300,2300\n", "the limit is 2,000"),

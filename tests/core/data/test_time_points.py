@@ -29,6 +29,9 @@ FORMS = {
     "ids that recur": LONG.assign(token=LONG.token % 2),
     "named rows": LONG.assign(point=LONG.point.map({20: "onset", 50: "midpoint", 80: "offset"})),
     "a row of totals": pd.concat([LONG, LONG[["point", "F1", "F2"]].sum().to_frame().T]),
+    "clock times between a start and an end": LONG.drop(columns=["token", "point", "duration"]).assign(
+        start=LONG.token, end=LONG.token + 0.2, time=LONG.token + LONG.point / 500
+    ),
     "percent signs": LONG.assign(point=LONG.point.map("{}%".format)),
     "shares": LONG.assign(point=LONG.point / 100),
     "F1@20%": wide("{}@{}%"),
@@ -42,7 +45,10 @@ def test_time_points_come_as_rows_or_columns(form):
     dataset = from_frame(FORMS[form])
     assert list(dataset.vowel.texts()) == list(CLEAN.vowel)
     np.testing.assert_allclose(dataset.cues["F1"], CLEAN.F1)
-    np.testing.assert_allclose(dataset.tracks.values["F2"], CLEAN.F2.to_numpy()[:, None] + [30, 0, -30])
+    np.testing.assert_allclose(
+        dataset.tracks.values["F2"][:, [0, len(dataset.tracks.points) // 2, -1]],
+        CLEAN.F2.to_numpy()[:, None] + [30, 0, -30],
+    )
 
 
 def test_chosen_points_are_averaged_geometrically():
@@ -83,6 +89,15 @@ def test_what_could_be_a_session_or_a_time_point_is_asked(name):
     assert (len(from_frame(table, time="")), len(from_frame(table, time=name))) == (len(CLEAN), len(CLEAN) // 2)
 
 
-def test_time_points_under_an_unknown_name_are_not_taken_for_tokens():
-    with pytest.raises(NeedsMapping, match="“Messpunkt” may hold time points"):
-        from_frame(LONG.rename(columns={"point": "Messpunkt"}))
+@pytest.mark.parametrize(
+    "table",
+    [
+        LONG.rename(columns={"point": "Messpunkt"}),
+        FORMS["named rows"].drop(columns="duration").rename(columns={"point": "where"}),
+        LONG[["talker", "vowel", "F1", "F2"]].assign(time=LONG.token / 997 + LONG.point / 500),
+    ],
+    ids=["percent under an unknown name", "names under an unknown name", "clock times alone"],
+)
+def test_rows_that_may_be_time_points_are_not_taken_for_tokens(table):
+    with pytest.raises(NeedsMapping, match="may hold time points"):
+        from_frame(table)
