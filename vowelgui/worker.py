@@ -1,9 +1,12 @@
 """Running work off the GUI thread. A piece of work is a plain function of a Monitor."""
 
 import logging
+import os
+import sys
 import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -59,7 +62,7 @@ class Jobs(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._pool = ThreadPoolExecutor(16, "vowelgui-job")
+        self._pool = ThreadPoolExecutor(16, "vowelgui-job", _yield_to_the_window)
         self._running: dict[Hashable, Job] = {}
         self._waiting: dict[Hashable, Job] = {}
         self._closed = False
@@ -141,6 +144,13 @@ class Jobs(QObject):
                 job.partial(latest)
         if self.titled():
             self.changed.emit()
+
+
+def _yield_to_the_window() -> None:
+    """Linux shares busy cores evenly, where other systems favour the front window. Threads started here inherit it."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.nice(8)
 
 
 def explain(error: BaseException) -> str:

@@ -52,7 +52,7 @@ class Dataset:
     mapping: dict[str, str]
     # The roles gender and response, where the file has them.
     others: dict[str, Labels]
-    # For each cue, the sum and count of its values over rows, before any are gathered into tokens.
+    # The sum and count of a cue's values over rows, where rows were gathered into tokens.
     row_totals: dict[str, tuple[float, int]]
     dropped: tuple[Dropped, ...]
     missing: tuple[Missing, ...]
@@ -74,6 +74,9 @@ class Dataset:
                 raise InputError(str(error)) from error
         return self._labels[name]
 
+    def total_over_rows(self, cue: str) -> tuple[float, int]:
+        return self.row_totals.get(cue) or total_of(self.cues[cue])
+
     def other_columns(self) -> list[str]:
         """The columns that hold no cue, talker or vowel."""
         played = {column for role, column in self.mapping.items() if role not in ("gender", "response", "token")}
@@ -84,6 +87,10 @@ class Dataset:
         for _, rows, reason in self.dropped:
             counts[reason] += len(rows)
         return dict(counts)
+
+
+def total_of(values: np.ndarray) -> tuple[float, int]:
+    return float(np.nansum(values)), int(np.count_nonzero(~np.isnan(values)))
 
 
 def concatenate(parts: Sequence[Dataset], source: Source) -> Dataset:
@@ -97,7 +104,7 @@ def concatenate(parts: Sequence[Dataset], source: Source) -> Dataset:
         return pa.chunked_array([chunk for chunks in pieces for chunk in chunks], pa.string())
 
     def totals(cue: str) -> tuple[float, int]:
-        pairs = [part.row_totals[cue] for part in parts if cue in part.cues]
+        pairs = [part.total_over_rows(cue) for part in parts if cue in part.cues]
         return sum(total for total, _ in pairs), sum(count for _, count in pairs)
 
     return Dataset(

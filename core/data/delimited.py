@@ -34,7 +34,7 @@ _PART_BYTES = 1 << 21
 
 
 def read_delimited(name: str, data: Bytes, source: Source, monitor: Monitor) -> Table:
-    """`data` is UTF-8."""
+    """`data` should be UTF-8, and ArrowInvalid says that it is not."""
     # Counting takes time, so a file that its start shows to be far below the limit is left to the check after parsing.
     if len(data) * len(start := _head_lines(data)) > sum(map(len, start)) * limits.ROWS / 4:
         limits.require_at_most(data[:].count(start[0][-1].encode()) - 1, limits.ROWS, "rows", name)
@@ -109,14 +109,14 @@ def _guess_separator(name: str, lines: list[str]) -> str:
     return best
 
 
-def as_one_cell(data: Bytes) -> pa.Array:
+def _as_one_cell(data: Bytes) -> pa.Array:
     """The text for Arrow's string functions, without a copy."""
     ends = pa.py_buffer(np.array([0, len(data)], np.int64))
     return pa.Array.from_buffers(pa.large_string(), 1, [None, ends, pa.py_buffer(data)])
 
 
 def _replace(data: Bytes, pattern: str, replacement: str) -> bytes:
-    return pc.replace_substring_regex(as_one_cell(data), pattern, replacement)[0].as_buffer().to_pybytes()
+    return pc.replace_substring_regex(_as_one_cell(data), pattern, replacement)[0].as_buffer().to_pybytes()
 
 
 def _enclosing_quotes(name: str, data: Bytes, delimiter: str) -> np.ndarray:
@@ -154,6 +154,7 @@ def _parse(
 
     def read(span: tuple[int, int]) -> tuple[pa.Table, dict[int, list[str]]]:
         monitor.progress(0.6 * span[0] / len(data), f"Reading {name}")
+        _as_one_cell(part := pa.py_buffer(data)[span[0] : span[1]]).validate(full=True)
         odd: dict[int, str] = {}
 
         def set_aside(row: pyarrow.csv.InvalidRow) -> str:
@@ -161,7 +162,7 @@ def _parse(
             return "skip"
 
         table = pyarrow.csv.read_csv(
-            pa.BufferReader(pa.py_buffer(data)[span[0] : span[1]]),
+            pa.BufferReader(part),
             # Arrow's own threads would not know the numbers of the rows set aside.
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=span[1] - span[0] + 1),
             pyarrow.csv.ParseOptions(
@@ -181,10 +182,7 @@ def _parse(
         while cut >= 0 and (before := np.searchsorted(marks, cut)) % 2:
             cut = data.find(b"\n", marks[before])
         cuts.append(cut + 1 or len(data))
-    try:
-        parts = in_parallel(read, list(pairwise(cuts)))
-    except pa.ArrowInvalid as error:
-        raise InputError(f"{name} is not a table that can be read.") from error
+    parts = in_parallel(read, list(pairwise(cuts)))
     ragged, rows = dict[int, list[str]](), 0
     for table, odd in parts:
         ragged |= {rows + position: row for position, row in odd.items()}
@@ -194,7 +192,7 @@ def _parse(
 
 def _with_ragged_rows(cells: list[pa.ChunkedArray], ragged: dict[int, list[str]], width: int) -> list[pa.ChunkedArray]:
     regular = len(cells[0])
-    cells = cells + [pa.chunked_array([pa.repeat("", regular)])] * (width - len(cells))
+    cells = cells + [pa.chunked_array([pa.repeat("", regular)]) for _ in range(width - len(cells))]
     if not ragged:
         return cells
     is_ragged = np.zeros(regular + len(ragged), bool)

@@ -10,10 +10,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import charset_normalizer
+import pyarrow as pa
 
 from core import limits
 from core.data import praat_table, workbook
-from core.data.delimited import as_one_cell, read_delimited
+from core.data.delimited import read_delimited
 from core.data.source import LEGACY_ENCODINGS, Source
 from core.data.table import Bytes, Table
 from core.errors import InputError, NeedsMapping
@@ -38,23 +39,27 @@ def read_table(path: Path, source: Source, monitor: Monitor) -> Table:
 def _read_text(name: str, data: Bytes, source: Source, monitor: Monitor) -> Table:
     source = source.replace(encoding=source.encoding or _encoding(data))
     try:
-        if codecs.lookup(source.encoding).name == "utf-8":
-            as_one_cell(data).validate(full=True)
-        else:
+        if codecs.lookup(source.encoding).name != "utf-8":
             data = str(data, source.encoding).encode()
     except (LookupError, ValueError) as error:
-        raise NeedsMapping(f"{name} cannot be read as {source.encoding}. Choose its encoding.") from error
+        raise _wrong_encoding(name, source) from error
     data = data[3:] if data[:3] == codecs.BOM_UTF8 else data
     if data.find(b"\0") >= 0:
         raise InputError(f"{name} is not a table: it is neither text nor a workbook.")
     if not re.search(rb"\S", data):
         raise InputError(f"{name} is empty.")
-    if data[:30].startswith(praat_table.SIGNATURE):
-        return praat_table.read_praat_table(name, str(data, "utf-8"), source)
     try:
+        if data[:30].startswith(praat_table.SIGNATURE):
+            return praat_table.read_praat_table(name, str(data, "utf-8"), source)
         return read_delimited(name, data, source, monitor)
     except csv.Error as error:
         raise InputError(f"{name} is not a table that can be read ({error}).") from error
+    except (UnicodeDecodeError, pa.ArrowInvalid) as error:
+        raise _wrong_encoding(name, source) from error
+
+
+def _wrong_encoding(name: str, source: Source) -> NeedsMapping:
+    return NeedsMapping(f"{name} cannot be read as {source.encoding}. Choose its encoding.")
 
 
 def _encoding(data: Bytes) -> str:

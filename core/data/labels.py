@@ -32,7 +32,7 @@ class Labels:
         """Equal names merge, and the names are sorted so that row order leaves no trace."""
         distinct = sorted(set(names), key=natural_order)
         position = {name: i for i, name in enumerate(distinct)}
-        return cls(np.array([position[name] for name in names], np.int32)[codes], tuple(distinct))
+        return cls(np.array([position[name] for name in names], np.int32).take(codes), tuple(distinct))
 
     @classmethod
     def constant(cls, name: str, count: int) -> "Labels":

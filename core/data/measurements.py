@@ -33,12 +33,12 @@ class Measurements:
         found = {role: self._frequency(role, mapping[role]) for role in self.numbers if role[:2] in FREQUENCIES}
         if "duration" in mapping or "end" in mapping:
             found["duration"] = self._duration(mapping)
-        return {role: values for role, values in found.items() if not np.isnan(_median(values))}
+        return {role: values for role, values in found.items() if not np.isnan(rough_median(values))}
 
     def _frequency(self, role: str, column: str) -> np.ndarray:
         values = self._positive(role, column, self._present(role, role, column))
         low, high = _PLAUSIBLE_HZ[role[:2]]
-        median = _median(values)
+        median = rough_median(values)
         if low <= median <= high or np.isnan(median):
             if not self.numbers[role].is_clean:
                 # Such as one talker measured in kHz.
@@ -59,10 +59,11 @@ class Measurements:
             values = values - self._present("start", "duration", columns["start"])
         values = self._positive("duration", column, values)
         unit = self.source.duration_unit if self.source.duration_unit != "auto" else headers.duration_unit(column)
-        if unit is None and min(np.mean(values < 2), np.mean(values > 20)) > 0.02:
+        sample = values[:: len(values) // 10_000 + 1]
+        if unit is None and min(np.mean(sample < 2), np.mean(sample > 20)) > 0.02:
             self.notes.append(f"{quoted(column)} mixes seconds and ms, so its values under 2 are taken as seconds.")
             values[values < 2] *= 1000
-        elif unit == "s" or (unit is None and _median(values) < 5):
+        elif unit == "s" or (unit is None and rough_median(values) < 5):
             values *= 1000
         return values
 
@@ -92,8 +93,8 @@ class Measurements:
             self.missing.append(Missing(role, reason, int(count), where))
 
 
-def _median(values: np.ndarray) -> float:
-    """Of a sample, which is enough to tell a scale by."""
+def rough_median(values: np.ndarray) -> float:
+    """Of a sample, which is enough to tell a scale by. NaN only if there is no value at all."""
     for sample in (values[:: len(values) // 10_000 + 1], values):
         if len(present := sample[~np.isnan(sample)]):
             return float(np.median(present))

@@ -11,7 +11,7 @@ from core.data.table import MEMORY
 
 # No pitch or formant lies outside these, in Hz. 9999 is also a common code for a missing one.
 LEAST_HZ, LARGEST = 20, 9999
-_ROWS_AT_ONCE = 30_000
+_ROWS_AT_ONCE = 120_000
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 
 

@@ -106,7 +106,7 @@ class Prepared:
             columns["duration"] = f"{columns['end']} - {columns['start']}"
         cues = {}
         for cue, values in tokens.cues.items():
-            total, rows = dataset.row_totals[cue]
+            total, rows = dataset.total_over_rows(cue)
             if count := int(tokens.has(cue).sum()):
                 cues[cue] = {"n": count, "mean": float(np.nanmean(values)), "mean_over_rows": total / rows}
         dropped = dataset.dropped_counts() | {reason: len(rows) for reason, rows in self.excluded.items()}

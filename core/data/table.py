@@ -3,7 +3,7 @@
 import mmap
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -118,10 +118,11 @@ def assemble(
     numbers = np.arange(first + 1, first + 1 + count, dtype=np.int32)
     too_many = np.zeros(count, bool)
     too_many[[i - first for i in overlong if i >= first]] = True
-    empty = _blank_rows(cells) & ~too_many
+    empty = _rows_where(count, map(_is_blank, cells)) & ~too_many
     broken = {"more cells than the header has names": too_many}
-    if header is not None:
-        broken["repeats the header"] = _rows_like(head[header], cells)
+    if header is not None and filled_width(head[header]):
+        titled = [(column, title) for column, title in zip(cells, head[header], strict=False) if title.strip()][:3]
+        broken["repeats the header"] = _rows_where(count, (pc.equal(column, title) for column, title in titled))
     if empty.all():
         raise InputError(f"{name} has no rows of data.")
     if empty.any():
@@ -146,13 +147,13 @@ def from_rows(name: str, rows: Rows, dialect: Source) -> Table:
     return assemble(name, head, *find_header(name, head, dialect.header_row), cells, dialect)
 
 
-def _rows_like(header: Sequence[str], cells: list[pa.ChunkedArray]) -> np.ndarray:
-    titled = [(column, title) for column, title in zip(cells, header, strict=False) if title.strip()][:3]
-    alike = np.full(len(cells[0]), bool(titled))
-    for column, title in titled:
-        if alike.any():
-            alike &= pc.equal(column, title).to_numpy()
-    return alike
+def _rows_where(count: int, tests: Iterable[pa.ChunkedArray]) -> np.ndarray:
+    """The rows that pass every test. Usually none passes the first, and the rest are never worked out."""
+    passing = np.ones(count, bool)
+    for test in tests:
+        if not pc.any(test).as_py() or not (passing := passing & test.to_numpy()).any():
+            return np.zeros(count, bool)
+    return passing
 
 
 def all_blank(column: pa.ChunkedArray) -> bool:
@@ -161,15 +162,6 @@ def all_blank(column: pa.ChunkedArray) -> bool:
 
 def _is_blank(column: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.or_(pc.equal(column, ""), pc.utf8_is_space(column))
-
-
-def _blank_rows(cells: list[pa.ChunkedArray]) -> np.ndarray:
-    blank = np.ones(len(cells[0]), bool)
-    for column in cells:
-        blank &= _is_blank(column).to_numpy()
-        if not blank.any():
-            break
-    return blank
 
 
 def _unused(title: str, taken: dict[str, pa.ChunkedArray]) -> str:

@@ -7,10 +7,10 @@ import pyarrow.compute as pc
 from core import limits
 from core.data import long_tables
 from core.data.columns import read_ids, read_labels
-from core.data.dataset import CUE_ORDER, Dataset, Dropped
+from core.data.dataset import CUE_ORDER, Dataset, Dropped, total_of
 from core.data.headers import LAYOUTS
 from core.data.labels import Labels
-from core.data.measurements import Measurements, read_column
+from core.data.measurements import Measurements, read_column, rough_median
 from core.data.numbers import Numbers
 from core.data.roles import Roles, preamble_talker
 from core.data.source import FREQUENCIES, LEGACY_ENCODINGS, Source
@@ -48,14 +48,16 @@ def tokenize(table: Table, roles: Roles, source: Source, talker_name: str, monit
         times = long_tables.read_times(mapping["time"], table.columns, ~np.logical_or.reduce(list(faults.values())))
         faults["no time point"] = np.isnan(times.values)
     kept, dropped = _drop(table, faults)
-    rows = np.flatnonzero(kept)
+    # The row that each token starts at.
+    rows = np.flatnonzero(kept) if dropped or times else np.arange(len(table), dtype=np.int32)
     measurements = Measurements(table, source, kept, numbers)
     values = measurements.values(mapping)
 
     cues = {cue: values[cue] for cue in CUE_ORDER if cue in values}
     tracks = _tracks_in_columns(values)
     columns = {name: column if kept.all() else column.filter(kept) for name, column in table.columns.items()}
-    by_row = dict(cues)
+    # Elsewhere a row is a token, and the totals over rows are those of the cues.
+    row_totals = {cue: total_of(values) for cue, values in cues.items()} if times else {}
     if times and len(times.points) != 1:
         times = times._replace(values=times.values[rows])
         ids = read_ids(mapping["token"], columns) if "token" in mapping else None
@@ -72,7 +74,7 @@ def tokenize(table: Table, roles: Roles, source: Source, talker_name: str, monit
         for cue in from_middle:
             mapping.setdefault(cue, mapping.get(f"{cue}@{points[0]}", ""))
         notes.append(f"Unless others are chosen, a token is measured at its middle time point ({listed(points)}).")
-    cues = {cue: cues[cue] for cue in CUE_ORDER if cue in cues and not np.isnan(cues[cue]).all()}
+    cues = {cue: cues[cue] for cue in CUE_ORDER if cue in cues and not np.isnan(rough_median(cues[cue]))}
     for cue in ("F1", "F2"):
         if cue not in cues:
             raise NeedsMapping(f"The column {quoted(mapping.get(cue, cue))} holds no values of {cue}.")
@@ -86,7 +88,6 @@ def tokenize(table: Table, roles: Roles, source: Source, talker_name: str, monit
         notes.append(
             f"{table.name} was read as {table.dialect.encoding}. If its letters look wrong, choose its encoding."
         )
-    by_row = cues | by_row
     dataset = Dataset(
         name=source.name,
         source=source,
@@ -100,7 +101,7 @@ def tokenize(table: Table, roles: Roles, source: Source, talker_name: str, monit
         rows=len(table),
         mapping={role: column for role, column in mapping.items() if column},
         others=labels,
-        row_totals={cue: _total(values) for cue, values in by_row.items()},
+        row_totals=row_totals,
         dropped=tuple(dropped),
         missing=tuple(measurements.missing),
         notes=(*notes, *measurements.notes),
@@ -118,11 +119,13 @@ def check_size(dataset: Dataset) -> None:
 def _read_columns(
     table: Table, mapping: dict[str, str], decimal: str, monitor: Monitor
 ) -> tuple[dict[str, Labels], dict[str, Numbers]]:
-    roles = [role for role in mapping if role not in ("time", "token")]
+    labelling = ("talker", "vowel", "gender", "response")
+    # Numbers take longer, so they go first and the threads end together.
+    roles = sorted((role for role in mapping if role not in ("time", "token")), key=labelling.__contains__)
 
     def read(role: str) -> Labels | Numbers:
         monitor.progress(0.6 + 0.3 * roles.index(role) / len(roles), f"Reading {table.name}")
-        if role in ("talker", "vowel", "gender", "response"):
+        if role in labelling:
             return read_labels(mapping[role], table.columns)
         return read_column(table, role, mapping[role], decimal)
 
@@ -145,11 +148,6 @@ def _lookalikes(labels: dict[str, Labels]) -> list[str]:
         if twin := next((name for name in labels[role].names if first.setdefault(plain(name), name) != name), None):
             notes.append(f"{quoted(first[plain(twin)])} and {quoted(twin)} are taken as different {role}s.")
     return notes
-
-
-def _total(values: np.ndarray) -> tuple[float, int]:
-    total = float(values.sum())
-    return _total(values[~np.isnan(values)]) if np.isnan(total) else (total, len(values))
 
 
 def _drop(table: Table, faults: dict[str, np.ndarray]) -> tuple[np.ndarray, list[Dropped]]:

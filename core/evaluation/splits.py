@@ -69,7 +69,7 @@ def usable(prepared: Prepared, split: Split) -> Prepared:
     return prepared
 
 
-def make_folds(prepared: Prepared, split: Split, rng: np.random.Generator) -> Folds:
+def make_folds(prepared: Prepared, split: Split, rng: "np.random.Generator") -> Folds:
     talker = prepared.tokens.talker
     kind = split.resolved(len(talker.names))
     if kind == "tokens":
@@ -98,7 +98,7 @@ def _named(talker: Labels, names: tuple[str, ...]) -> np.ndarray:
     return np.array([name in wanted for name in talker.names])
 
 
-def _deal_tokens(tokens: Tokens, count: int, rng: np.random.Generator) -> np.ndarray:
+def _deal_tokens(tokens: Tokens, count: int, rng: "np.random.Generator") -> np.ndarray:
     """Dealing on from one cell into the next keeps the folds even, however small the cells."""
     talkers, vowels = len(tokens.talker.names), len(tokens.vowel.names)
     # A talker's vowels come in random order, or each fold would get the same few vowels from every talker.
@@ -118,7 +118,7 @@ def _genders(prepared: Prepared) -> np.ndarray:
     return labels.codes if len(labels.names) == 2 and "" not in labels.names else np.array(known)[labels.codes]
 
 
-def _draws(prepared: Prepared, split: Split, rng: np.random.Generator) -> Folds:
+def _draws(prepared: Prepared, split: Split, rng: "np.random.Generator") -> Folds:
     talker, gender = prepared.tokens.talker, _genders(prepared)
     groups = [np.unique(talker.codes[gender == g]) for g in (0, 1)]
     if both := [talker.names[code] for code in np.intersect1d(groups[0], groups[1])]:

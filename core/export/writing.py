@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import uuid
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -16,7 +15,7 @@ Content = bytes | Callable[[BinaryIO], None]
 def write_files(files: Mapping[Path, Content], protected: Iterable[Path] = ()) -> None:
     """All are written in full under other names before any takes its place. `protected` files are never replaced."""
     refuse_overwriting(files, protected)
-    mark = uuid.uuid4().hex[:8]
+    mark = os.urandom(4).hex()
     drafts = {path: path.with_name(f".{mark}-{i}.new") for i, path in enumerate(files)}
     backups = {path: drafts[path].with_suffix(".old") for path in files if path.is_file() and len(files) > 1}
     placed = []

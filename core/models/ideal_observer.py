@@ -65,7 +65,7 @@ class Categories(Model):
         joint = np.exp(logs - logs.max(0))
         return (joint / joint.sum(0)).T
 
-    def responses(self, x: np.ndarray, rng: np.random.Generator, share: float = 1.0) -> np.ndarray:
+    def responses(self, x: np.ndarray, rng: "np.random.Generator", share: float = 1.0) -> np.ndarray:
         if self.settings.decision == "luce":
             chosen = self.probabilities(x)
         else:

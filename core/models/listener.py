@@ -29,7 +29,7 @@ class Model:
         """Tokens × vowels: how likely each vowel is to be heard."""
         raise NotImplementedError
 
-    def responses(self, x: np.ndarray, rng: np.random.Generator, share: float = 1.0) -> np.ndarray:
+    def responses(self, x: np.ndarray, rng: "np.random.Generator", share: float = 1.0) -> np.ndarray:
         """The same under the test's decision rule. `x` is that `share` of the whole test."""
         return self.probabilities(x)
 
@@ -72,7 +72,7 @@ class Listener(Settings, frozen=True, tag_field="name"):
     def learn(
         self,
         prepared: Sequence[Any],
-        rng: np.random.Generator,
+        rng: "np.random.Generator",
         monitor: Monitor,
         snapshots: int = 0,
         show: Callable[[Sequence[Model]], None] | None = None,
@@ -91,6 +91,6 @@ class Listener(Settings, frozen=True, tag_field="name"):
         return self.learn([self.prepare(training)], generator(seed), Monitor())[0]
 
 
-def generator(seed: int, *stream: int) -> np.random.Generator:
+def generator(seed: int, *stream: int) -> "np.random.Generator":
     """Independent random numbers for each use of one seed."""
     return np.random.Generator(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=stream)))

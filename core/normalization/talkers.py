@@ -58,7 +58,7 @@ class Talkers:
         values = x[self.training & ~np.isnan(x)]
         return values.sum() / np.float64(len(values))
 
-    def vowel_means(self, x: np.ndarray) -> np.ma.MaskedArray:
+    def vowel_means(self, x: np.ndarray) -> "np.ma.MaskedArray":
         """Talkers × vowels, masked where a talker lacks the vowel."""
         cell, x = self._present(self._cell, x)
         vowels = len(self.tokens.vowel.names)

@@ -21,7 +21,7 @@ def time_reading(path, ours):
     before = peak_mb()
     read(path)
     added = peak_mb() - before
-    return best_time(lambda: read(path), 7), added
+    return best_time(lambda: read(path), 15), added
 
 
 def reading(folder):

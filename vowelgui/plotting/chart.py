@@ -17,7 +17,7 @@ from vowelgui.plotting.figure import Figure, Layer, Target
 from vowelgui.plotting.painting import Layout, draw_whole, lay_out, paint
 
 # A frame spends this long on kept drawings, and leaves the rest of them to the next.
-_BUDGET_SECONDS = 0.014
+_BUDGET_SECONDS = 0.008
 
 
 @dataclass

@@ -43,7 +43,7 @@ class Grammar(Model):
             terms, sd = terms.sum(1, keepdims=True), sd * np.sqrt(len(self.cues))
         return win_probabilities(terms, sd, self.settings.grammar == "maxent")[tableau]
 
-    def responses(self, x: np.ndarray, rng: np.random.Generator, share: float = 1.0) -> np.ndarray:
+    def responses(self, x: np.ndarray, rng: "np.random.Generator", share: float = 1.0) -> np.ndarray:
         from core.models.gla.trials import sample
 
         if not self.settings.test_trials:

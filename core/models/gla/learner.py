@@ -107,7 +107,7 @@ class GLA(Listener, frozen=True, tag="gla"):
     def learn(
         self,
         prepared: Sequence[Any],
-        rng: np.random.Generator,
+        rng: "np.random.Generator",
         monitor: Monitor,
         snapshots: int = 0,
         show: Callable[[Sequence[Model]], None] | None = None,

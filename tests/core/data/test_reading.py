@@ -128,6 +128,11 @@ def test_a_large_file_is_read_in_parts_that_join_up(write, encoding):
     assert list(dataset.dropped[0].rows) == [len(table) + 2]
 
 
+def test_a_file_in_two_encodings_is_not_misread(write):
+    with pytest.raises(NeedsMapping, match="Choose its encoding"):
+        load(write((TEXT + BODY * 100).encode() + "Jürgen,i,1,300,2300,3000,99\n".encode("cp1252")))
+
+
 def test_stray_spaces_and_composition_make_no_new_category(write):
     dataset = load(write(f"vowel,F1,F2\nã,700,1300\n ã\xa0,710,1300\n{unicodedata.normalize('NFD', 'ã')},720,1300\n"))
     assert dataset.vowel.names == ("ã",)
