@@ -37,14 +37,15 @@ X11_LIBRARIES = {
     "libxcb-xkb.so.1": "libxcb-xkb1",
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
 }
+LIBRARIES = (
+    "charset_normalizer", "msgspec", "numba", "numpy", "pandas", "pyarrow", "pyqtgraph", "PySide6", "python_calamine",
+    "scipy", "tomli_w", "xlsxwriter",
+)  # fmt: skip
 COMMANDS = ("inspect", "normalize", "evaluate", "run", "replicate", "-h", "--help", "--version")
 
 
 def libraries_installed() -> bool:
-    modules = (
-        "charset_normalizer msgspec numba pandas pyarrow pyqtgraph PySide6 python_calamine scipy tomli_w xlsxwriter"
-    )
-    return all(importlib.util.find_spec(module) for module in modules.split())
+    return all(map(importlib.util.find_spec, LIBRARIES))
 
 
 def install(extra: str = "") -> None:

@@ -34,14 +34,19 @@ def start(source: Source, settings: QSettings) -> Window:
     window.show()
 
     def warm(monitor: Monitor) -> None:
-        from core.warm_up import warm_up
+        # The libraries' own objects live for good, and searching them for garbage would stall the window.
+        gc.disable()
+        try:
+            from core.warm_up import warm_up
 
-        warm_up(monitor)
+            warm_up(monitor)
+        finally:
+            gc.freeze()
+            gc.enable()
 
     def load() -> None:
         window.documents.open_files(source.files or [next(iter(EXAMPLES))], source)
-        # The libraries' own objects live for good, and searching them for garbage would stall the window.
-        window.session.jobs.start(Job(warm, lambda _: gc.freeze(), "warm up"))
+        window.session.jobs.start(Job(warm, lambda _: None, "warm up"))
 
     # Importing the libraries for that any sooner would hold up the first paint.
     window.first_painted.connect(load, Qt.ConnectionType.QueuedConnection)

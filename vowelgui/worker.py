@@ -123,6 +123,8 @@ class Jobs(QObject):
         if self._closed:
             return
         del self._running[job.lane]
+        # The monitor refers back to its job, and would keep the job's data until the next garbage collection.
+        del job.monitor
         if waiting := self._waiting.pop(job.lane, None):
             self.start(waiting)
         if not self._running:

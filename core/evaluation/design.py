@@ -49,9 +49,20 @@ class Design:
         self.tokens = self.prepared.tokens
         self.folds = make_folds(self.prepared, split, generator(study.seed, FOLDS))
         self.conditions = [self._condition(cues, *subset) for cues in study.cues for subset in self._subsets()]
-        # Subsets and cue sets reuse the same normalized values.
-        self.normalizer = lru_cache(max(1, _CACHE_BYTES // (100 * len(self.tokens))))(self._fit)
-        self.values = lru_cache(max(1, _CACHE_BYTES // (8 * len(self.tokens))))(self._values)
+        tokens, folds = self.tokens, self.folds
+
+        # Subsets and cue sets reuse these. They do not refer to the design, so dropping it frees them at once.
+        @lru_cache(max(1, _CACHE_BYTES // (100 * len(tokens))))
+        def normalizer(account: str, fold: int | None) -> Normalizer:
+            return study.fit(
+                account, tokens, *((None, None) if fold is None else (folds.basis(fold), folds.train(fold)))
+            )
+
+        @lru_cache(max(1, _CACHE_BYTES // (8 * len(tokens))))
+        def values(account: str, fold: int | None, cue: str) -> np.ndarray:
+            return normalizer(account, fold).apply(cue)
+
+        self.normalizer, self.values = normalizer, values
 
     def cues(self, account: str, fold: int | None, cues: tuple[str, ...], rows: np.ndarray) -> np.ndarray:
         """Tokens × cues, normalized as in that fold or with None on all tokens. Raises Unsupported if undefined."""
@@ -64,13 +75,6 @@ class Design:
 
     def whole_conditions(self) -> list[Condition]:
         return [condition for condition in self.conditions if condition.subset == ALL]
-
-    def _fit(self, account: str, fold: int | None) -> Normalizer:
-        masks = (None, None) if fold is None else (self.folds.basis(fold), self.folds.train(fold))
-        return self.study.fit(account, self.tokens, *masks)
-
-    def _values(self, account: str, fold: int | None, cue: str) -> np.ndarray:
-        return self.normalizer(account, fold).apply(cue)
 
     def _subsets(self) -> list[tuple[str, np.ndarray | bool]]:
         if not (column := self.study.subset_by):

@@ -65,7 +65,7 @@ def comparison(results: "Results", selected: "Key | None") -> Figure:
             np.array(values if lines > 1 else [*values, 100 * min(r["chance"] for r in rows)]), "Correct (%)", least=10
         )
         title = condition.name.replace("duration", "dur") + f", {condition.subset}" * (subsets > 1)
-        title += f" (chance {level:.0f}%)" * (level < y.start)
+        title += f" (chance {level:.2g}%)" * (level < y.start)
         chosen = (place for row, place in zip(own, places, strict=True) if key_of(row) == selected)
         bands = [Layer(partial(_band, place), exported=False) for place in chosen]
         plots.append(
@@ -99,7 +99,7 @@ def _draw(rows: list[Row], places: list[float], published: list[str], chance: fl
     size = float(np.clip(room * 0.4, 5, 8))
     canvas.line(frame.x, [chance] * 2, "muted", 1, 0.7, dashed=True)
     if chance > frame.y[0]:
-        pixels.text(frame.left + frame.width - 3, frame.py(chance) - 7, f"chance {chance:.0f}%", "muted", 10, align=1)
+        pixels.text(frame.left + frame.width - 3, frame.py(chance) - 7, f"chance {chance:.2g}%", "muted", 10, align=1)
     for row, x in zip(rows, places, strict=True):
         colour, percent = family_colour(row["normalizer"]), 100 * row["accuracy"]
         cap, low, high = 0.6 * size / room, 100 * row["ci_low"], 100 * row["ci_high"]

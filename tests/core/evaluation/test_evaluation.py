@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -186,6 +189,15 @@ def test_awkward_data_gives_numbers_or_reasons(table):
 def test_what_cannot_be_evaluated_says_why(table, changes, cause):
     with pytest.raises(InputError, match=cause):
         run(OBSERVER.replace(**changes), from_frame(table))
+
+
+def test_dropped_results_are_freed_without_the_garbage_collector(peterson_barney, request):
+    request.addfinalizer(gc.enable)
+    study = Study(models=BOTH)
+    run(study, peterson_barney)  # Loading the compiled loops leaves frames behind.
+    gc.disable()
+    laid_out = weakref.ref(run(study, peterson_barney, snapshots=True).design)
+    assert laid_out() is None
 
 
 def test_snapshots_stay_within_their_budget(peterson_barney, monkeypatch):
