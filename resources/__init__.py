@@ -23,8 +23,7 @@ EXAMPLES = {
     ),
     "example:pols-van-nierop": Example(
         "Pols & van Nierop (1973)",
-        "Dutch. Measurements by Pols, Tromp & Plomp (1973) and van Nierop, Pols & Plomp (1973), as distributed with "
-        "Praat.",
+        "Dutch. Measurements by Pols et al. (1973) and Van Nierop et al. (1973), as distributed with Praat.",
         FOLDER / "examples" / "pols_van_nierop_1973.csv",
     ),
     "example:portuguese-simulated": Example(

@@ -38,11 +38,11 @@ def take(folder):
     user.menu("Light colours")
 
     accounts = ("hz", "bark", "syrdal-gopal", "miller", "nearey1", "nearey2", "gerstman", "lobanov")
-    user.session.edit(normalizers=accounts, models=(GLA(), IdealObserver()))
+    user.workspace.edit(normalizers=accounts, models=(GLA(), IdealObserver()))
     user.tab("Compare")
     user.train()
     save("compare", window.grab())
-    user.session.edit(
+    user.workspace.edit(
         normalizers=("hz", "nearey1", "nearey2", "lobanov"), models=(IdealObserver(),), adaptation=(2, 3, 5, 8, 12)
     )
     user.train()

@@ -33,13 +33,13 @@ class User:
         self.window = start(source(*files), QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat))
         self.window.resize(*size)
         self.window.activateWindow()
-        self.session, self.learn, self.selector = self.window.session, self.window.learn, self.window.selector
+        self.workspace, self.learn, self.selector = self.window.workspace, self.window.learn, self.window.selector
         wait_until(lambda: self.window.was_painted)
         self.settle()
 
     @property
     def document(self):
-        return self.session.current
+        return self.workspace.current
 
     @property
     def message(self):
@@ -51,7 +51,8 @@ class User:
             wait(0.01)
             wait_until(
                 lambda: (
-                    self.session.jobs.idle and all(c.is_drawn for c in self.window.findChildren(Chart) if c.isVisible())
+                    self.workspace.jobs.idle
+                    and all(c.is_drawn for c in self.window.findChildren(Chart) if c.isVisible())
                 )
             )
 
@@ -165,7 +166,7 @@ class User:
         return asked
 
     def leave(self):
-        for document in self.session.documents:
+        for document in self.workspace.documents:
             document.saved = document.study
         self.window.close()
         self.window.deleteLater()

@@ -18,7 +18,7 @@ from vowelgui.worker import Job, explain
 def show_window(source: Source) -> int:
     application = QApplication(sys.argv[:1])
     window = start(source, QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "vowelgui", "vowelgui"))
-    sys.excepthook = lambda kind, error, trace: window.session.message.emit(explain(error))
+    sys.excepthook = lambda kind, error, trace: window.workspace.message.emit(explain(error))
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     return application.exec()
 
@@ -46,7 +46,7 @@ def start(source: Source, settings: QSettings) -> Window:
 
     def load() -> None:
         window.documents.open_files(source.files or [next(iter(EXAMPLES))], source)
-        window.session.jobs.start(Job(warm, lambda _: None, "warm up"))
+        window.workspace.jobs.start(Job(warm, lambda _: None, "warm up"))
 
     # Importing the libraries for that any sooner would hold up the first paint.
     window.first_painted.connect(load, Qt.ConnectionType.QueuedConnection)

@@ -16,7 +16,7 @@ from core.replications import Replication
 from core.study import Study
 from resources import EXAMPLES
 from vowelgui.panels.selector import commit_typing
-from vowelgui.state import Document, Session
+from vowelgui.state import Document, Workspace
 from vowelgui.worker import Job, explain
 
 if TYPE_CHECKING:
@@ -30,8 +30,8 @@ Button = QMessageBox.StandardButton
 
 
 class Documents:
-    def __init__(self, window: QWidget, session: Session, settings: QSettings) -> None:
-        self.window, self.session, self.settings = window, session, settings
+    def __init__(self, window: QWidget, workspace: Workspace, settings: QSettings) -> None:
+        self.window, self.workspace, self.settings = window, workspace, settings
 
     @property
     def folder(self) -> Path:
@@ -100,10 +100,10 @@ class Documents:
             # A layout that was settled by hand, or changed data that was accepted, is work to be saved.
             if dataset is not None or (path and not study.data.checksums):
                 document.saved = Study()
-            self.session.add(document, replacing)
+            self.workspace.add(document, replacing)
             self._remember([str(path)] if path else list(study.data.files))
             if train:
-                self.session.train()
+                self.workspace.train()
 
         def failed(error: Exception) -> None:
             if isinstance(error, NeedsMapping):
@@ -111,12 +111,12 @@ class Documents:
             elif isinstance(error, DataChanged):
                 self._accept_changes(study, path, error)
             else:
-                self.session.message.emit(explain(error))
+                self.workspace.message.emit(explain(error))
 
-        self.session.jobs.start(Job(work, done, title=f"Opening {study.data.name}", failed=failed))
+        self.workspace.jobs.start(Job(work, done, title=f"Opening {study.data.name}", failed=failed))
 
     def change_columns(self) -> None:
-        if not (document := self.session.current):
+        if not (document := self.workspace.current):
             return
 
         def reopen(dataset: "Dataset") -> None:
@@ -139,7 +139,7 @@ class Documents:
         self._ask_layout(document.study.data, reopen)
 
     def choose_responses(self) -> None:
-        if not (document := self.session.current) or not (
+        if not (document := self.workspace.current) or not (
             files := self.choose_files("Open listeners' responses", TABLES)
         ):
             return
@@ -151,14 +151,14 @@ class Documents:
                 return read_responses(source, document.dataset, monitor).source
 
             def failed(error: Exception) -> None:
-                self.session.message.emit(explain(error))
+                self.workspace.message.emit(explain(error))
                 if isinstance(error, NeedsMapping):
                     self._ask_layout(source, lambda dataset: check(dataset.source), responses=True)
 
-            self.session.jobs.start(
+            self.workspace.jobs.start(
                 Job(
                     work,
-                    lambda read: self.session.edit(document, responses=read),
+                    lambda read: self.workspace.edit(document, responses=read),
                     title="Reading responses",
                     failed=failed,
                 )
@@ -176,7 +176,7 @@ class Documents:
         from core.study_file import save_study
 
         commit_typing()
-        if not (document := document or self.session.current):
+        if not (document := document or self.workspace.current):
             return False
         path = document.path
         if (ask_name or not path) and not (path := self.choose_target("Save study", f"{document.stem}.toml", STUDIES)):
@@ -184,11 +184,11 @@ class Documents:
         try:
             save_study(document.study, path)
         except InputError as error:
-            self.session.message.emit(str(error))
+            self.workspace.message.emit(str(error))
             return False
         document.path, document.saved = path, document.study
         self._remember([str(path)])
-        self.session.documents_changed.emit()
+        self.workspace.documents_changed.emit()
         return True
 
     def may_discard(self, document: Document) -> bool:
@@ -201,8 +201,8 @@ class Documents:
         return answer == Button.Discard or (answer == Button.Save and self.save(document))
 
     def close(self) -> None:
-        if (document := self.session.current) and self.may_discard(document):
-            self.session.close(document)
+        if (document := self.workspace.current) and self.may_discard(document):
+            self.workspace.close(document)
 
     def _open_study_file(self, path: Path) -> None:
         def read(monitor: Monitor) -> Study:
@@ -210,10 +210,12 @@ class Documents:
 
             return read_study(path).checked()
 
-        if document := next((document for document in self.session.documents if document.path == path), None):
-            self.session.select(document)
+        if document := next((document for document in self.workspace.documents if document.path == path), None):
+            self.workspace.select(document)
         else:
-            self.session.jobs.start(Job(read, partial(self.open, path=path, train=True), title=f"Opening {path.name}"))
+            self.workspace.jobs.start(
+                Job(read, partial(self.open, path=path, train=True), title=f"Opening {path.name}")
+            )
 
     def _accept_changes(self, study: Study, path: Path | None, error: DataChanged) -> None:
         lost = " The tokens that it excludes one by one will be restored." * bool(study.preparation.exclude)
@@ -227,9 +229,9 @@ class Documents:
         from vowelgui.panels.import_dialog import ImportDialog
 
         try:
-            ImportDialog(self.window, self.session.jobs, source, done, responses).open()
+            ImportDialog(self.window, self.workspace.jobs, source, done, responses).open()
         except InputError as error:
-            self.session.message.emit(str(error))
+            self.workspace.message.emit(str(error))
 
     def _remember(self, files: list[str]) -> None:
         if files[0] not in EXAMPLES:

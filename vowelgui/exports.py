@@ -19,14 +19,14 @@ _PIXELS_PER_CM = 96 / 2.54
 
 class Exports:
     def __init__(self, documents: Documents, tell: Callable[[str], None]) -> None:
-        self.documents, self.session, self.tell = documents, documents.session, tell
+        self.documents, self.workspace, self.tell = documents, documents.workspace, tell
         # The large tables that the user has asked for.
         self.extras: set[str] = set()
 
     def tables(self) -> None:
         from core.export.tables import export_folder
 
-        document, extras = self.session.current, sorted(self.extras)
+        document, extras = self.workspace.current, sorted(self.extras)
         if (
             document
             and (results := document.results)
@@ -39,14 +39,14 @@ class Exports:
     def workbook(self) -> None:
         from core.export.tables import export_workbook
 
-        document, extras = self.session.current, sorted(self.extras)
+        document, extras = self.workspace.current, sorted(self.extras)
         if document and (results := document.results) and (path := self._choose("Export workbook", "results.xlsx")):
             self._write(path, lambda monitor: export_workbook(results, path, extras, monitor))
 
     def summary(self) -> None:
         from core.export.spreadsheets import write_csv
 
-        document = self.session.current
+        document = self.workspace.current
         if (
             document
             and (results := document.results)
@@ -60,18 +60,20 @@ class Exports:
         from core.data.preparation import prepare
         from core.export.normalized import export_normalized
 
-        if (document := self.session.current) and (path := self._choose("Export normalized tokens", "normalized.csv")):
+        if (document := self.workspace.current) and (
+            path := self._choose("Export normalized tokens", "normalized.csv")
+        ):
             study = document.study
 
             def work(monitor: Monitor) -> list[str]:
                 return export_normalized(study, prepare(document.dataset, study.preparation), path, monitor)
 
-            self._write(path, work, lambda notes: self.session.message.emit(" ".join(notes[:4])))
+            self._write(path, work, lambda notes: self.workspace.message.emit(" ".join(notes[:4])))
 
     def praat(self) -> None:
         from core.export.praat import export_praat
 
-        document = self.session.current
+        document = self.workspace.current
         if (
             document
             and (results := document.results)
@@ -98,18 +100,18 @@ class Exports:
         FigureSize(self.documents.window, round(width), round(height), save).open()
 
     def _sources(self) -> list[Path]:
-        return [path for document in self.session.documents for path in document.study.sources]
+        return [path for document in self.workspace.documents for path in document.study.sources]
 
     def _choose(self, title: str, name: str, also: tuple[str, ...] = ()) -> Path | None:
-        assert self.session.current
+        assert self.workspace.current
         suffix = Path(name).suffix
         path = self.documents.choose_target(
-            title, f"{self.session.current.stem}_{name}", f"{suffix[1:].upper()} (*{suffix})", also
+            title, f"{self.workspace.current.stem}_{name}", f"{suffix[1:].upper()} (*{suffix})", also
         )
         try:
             refuse_overwriting([path] if path else [], self._sources())
         except InputError as error:
-            self.session.message.emit(str(error))
+            self.workspace.message.emit(str(error))
             return None
         return path
 
@@ -128,4 +130,4 @@ class Exports:
             self.tell(f"Exported to {target}")
             then(result)
 
-        self.session.jobs.start(Job(work, done, title=f"Writing {target.name}", essential=True))
+        self.workspace.jobs.start(Job(work, done, title=f"Writing {target.name}", essential=True))

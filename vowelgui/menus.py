@@ -75,7 +75,7 @@ class Menus:
         return action
 
     def _file(self, menu: QMenu) -> None:
-        documents, is_open = self.window.documents, lambda: self.window.session.current
+        documents, is_open = self.window.documents, lambda: self.window.workspace.current
         self._add(menu, "&Open data…", documents.browse, Keys.Open)
         self._add(menu, "Open s&tudy…", partial(documents.browse, STUDIES), "Ctrl+Shift+O")
         examples = menu.addMenu("Open e&xample")
@@ -92,16 +92,16 @@ class Menus:
         self._add(menu, "&Quit", self.window.close, "Ctrl+Q")
 
     def _export(self, menu: QMenu) -> None:
-        exports, session = self.window.exports, self.window.session
+        exports, workspace = self.window.exports, self.window.workspace
 
         def finished() -> bool:
-            return bool(session.current and session.current.results and session.current.results.complete)
+            return bool(workspace.current and workspace.current.results and workspace.current.results.complete)
 
         def has_grammar() -> bool:
             return finished() and bool(
-                session.current
-                and session.current.trained
-                and any(m.name() == "gla" for m in session.current.trained.models)
+                workspace.current
+                and workspace.current.trained
+                and any(m.name() == "gla" for m in workspace.current.trained.models)
             )
 
         self._add(menu, "&Results table as CSV…", exports.summary, when=finished)
@@ -115,22 +115,26 @@ class Menus:
         menu.addSeparator()
         self.figures = menu.addMenu("&Figure")
         self.figures.aboutToShow.connect(self._fill_figures)
-        self._add(menu, "&Normalized tokens…", exports.normalized, when=lambda: session.current)
+        self._add(menu, "&Normalized tokens…", exports.normalized, when=lambda: workspace.current)
         self._add(menu, "Grammars for &Praat…", exports.praat, when=has_grammar)
 
     def _edit(self, menu: QMenu) -> None:
-        session = self.window.session
-        self._add(menu, "&Undo", session.undo, Keys.Undo, lambda: session.current and session.current.undo)
-        self._add(menu, "&Redo", session.redo, Keys.Redo, lambda: session.current and session.current.redo)
+        workspace = self.window.workspace
+        self._add(menu, "&Undo", workspace.undo, Keys.Undo, lambda: workspace.current and workspace.current.undo)
+        self._add(menu, "&Redo", workspace.redo, Keys.Redo, lambda: workspace.current and workspace.current.redo)
         menu.addSeparator()
-        self._add(menu, "E&xclude selected tokens", session.exclude_picked, when=lambda: session.focus.tokens)
-        self._add(menu, "&Select nothing", partial(session.pick, vowel=None, tokens=()), "Esc")
-        self._add(menu, "&Columns…", self.window.documents.change_columns, when=lambda: session.current)
+        self._add(menu, "E&xclude selected tokens", workspace.exclude_picked, when=lambda: workspace.focus.tokens)
+        self._add(menu, "&Select nothing", partial(workspace.pick, vowel=None, tokens=()), "Esc")
+        self._add(menu, "&Columns…", self.window.documents.change_columns, when=lambda: workspace.current)
 
     def _study(self, menu: QMenu) -> None:
-        window, session = self.window, self.window.session
+        window, workspace = self.window, self.window.workspace
         self._add(
-            menu, "&Train", window.selector.start_training, "Ctrl+T", lambda: session.current and not session.training
+            menu,
+            "&Train",
+            window.selector.start_training,
+            "Ctrl+T",
+            lambda: workspace.current and not workspace.training,
         )
         self._add(menu, "&Play or pause", window.learn.playback.toggle, "Ctrl+P")
         self._add(menu, "&Stop", window.learn.transport.halt, "Ctrl+.")

@@ -72,7 +72,7 @@ def vowel_colours(prepared: Prepared) -> dict[str, str]:
     return colours
 
 
-class Session(QObject):
+class Workspace(QObject):
     documents_changed = Signal()
     study_changed = Signal()
     tokens_changed = Signal()

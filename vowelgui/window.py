@@ -12,7 +12,7 @@ from vowelgui.panels.card import Card
 from vowelgui.panels.datasets import Datasets
 from vowelgui.panels.selector import Selector
 from vowelgui.panels.widgets import Banner, column, holding, label, link, splitter
-from vowelgui.state import Session
+from vowelgui.state import Workspace
 from vowelgui.tabs.compare import Compare
 from vowelgui.tabs.data import Data
 from vowelgui.tabs.further import Further
@@ -28,21 +28,21 @@ class Window(QMainWindow):
     def __init__(self, settings: QSettings) -> None:
         super().__init__()
         self.setAcceptDrops(True)
-        self.settings, self.session = settings, Session(self)
+        self.settings, self.workspace = settings, Workspace(self)
         self.was_painted = False
-        session = self.session
+        workspace = self.workspace
         apply_theme(self, str(settings.value("theme", "system")))
-        self.documents = Documents(self, session, settings)
+        self.documents = Documents(self, workspace, settings)
         self.exports = Exports(self.documents, lambda text: self.statusBar().showMessage(text, 15_000))
 
-        self.datasets = Datasets(session)
+        self.datasets = Datasets(workspace)
         self.learn, self.compare, self.data, self.further = (
-            Learn(session),
-            Compare(session),
-            Data(session),
-            Further(session),
+            Learn(workspace),
+            Compare(workspace),
+            Data(workspace),
+            Further(workspace),
         )
-        self.selector = Selector(session)
+        self.selector = Selector(workspace)
         self.tabs = QTabWidget()
         tabs = self.learn, self.compare, self.data, self.further
         for tab in tabs:
@@ -74,15 +74,15 @@ class Window(QMainWindow):
             for card in tab.findChildren(Card):
                 card.export_wanted.connect(self.exports.figure)
                 card.enlarge_wanted.connect(tab.toggle_enlarged)
-        session.message.connect(self.message.say)
-        session.training_started.connect(self._show_training)
-        session.documents_changed.connect(self.message.hide)
+        workspace.message.connect(self.message.say)
+        workspace.training_started.connect(self._show_training)
+        workspace.documents_changed.connect(self.message.hide)
         for signal in (
-            session.documents_changed,
-            session.study_changed,
-            session.results_changed,
-            session.focus_changed,
-            session.jobs.changed,
+            workspace.documents_changed,
+            workspace.study_changed,
+            workspace.results_changed,
+            workspace.focus_changed,
+            workspace.jobs.changed,
         ):
             signal.connect(self._refresh)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
@@ -110,7 +110,7 @@ class Window(QMainWindow):
         self.documents.open_files([url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not all(map(self.documents.may_discard, self.session.documents)):
+        if not all(map(self.documents.may_discard, self.workspace.documents)):
             event.ignore()
             return
         self.settings.setValue("geometry", self.saveGeometry())
@@ -118,7 +118,7 @@ class Window(QMainWindow):
             self.settings.setValue(f"splitters/{part.objectName()}", part.saveState())
         self.learn.playback.pause()
         self.hide()
-        self.session.jobs.close()
+        self.workspace.jobs.close()
 
     def _restore(self) -> None:
         """A damaged settings file may hold anything, and Qt checks only what is bytes."""
@@ -138,7 +138,7 @@ class Window(QMainWindow):
         self.data.show_left_out()
 
     def _show_training(self) -> None:
-        study = self.session.study
+        study = self.workspace.study
         self.message.hide()
         if study.published or self.tabs.currentIndex() == DATA:
             self.tabs.setCurrentIndex(
@@ -146,21 +146,21 @@ class Window(QMainWindow):
             )
 
     def _cancel(self) -> None:
-        if jobs := self.session.jobs.titled():
-            self.session.jobs.cancel(jobs[-1].lane)
+        if jobs := self.workspace.jobs.titled():
+            self.workspace.jobs.cancel(jobs[-1].lane)
 
     def _refresh(self) -> None:
-        session, document = self.session, self.session.current
+        workspace, document = self.workspace, self.workspace.current
         self.setWindowTitle(f"{document.name.replace('[*]', '[*][*]')}[*] – vowelgui" if document else "vowelgui[*]")
         self.setWindowModified(bool(document and document.modified))
         results = document.results if document else None
         self.tabs.setTabVisible(FURTHER, bool(results and results.analyses))
-        if document and results and not session.training and (document.stale or not results.complete):
+        if document and results and not workspace.training and (document.stale or not results.complete):
             cause = "The settings have changed since these results" if document.stale else "This run did not finish"
             self.outdated.say(f"{cause}. Press Train to bring them up to date.")
         else:
             self.outdated.say("")
-        jobs = session.jobs.titled()
+        jobs = workspace.jobs.titled()
         for widget in (self.activity, self.progress, self.cancel):
             widget.setVisible(bool(jobs))
         if jobs:

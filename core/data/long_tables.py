@@ -50,7 +50,7 @@ def read_times(notation: str, columns: Columns, sound: np.ndarray | None = None)
 def guess_time(sample: Columns, roles: dict[str, str], spare: list[str], cell: np.ndarray) -> list[str]:
     """Fill in the time and token roles if the table is long. Returns any question for the user.
 
-    A column named "time" may as well hold a session or a place in the recording, so its values must bear it out.
+    A column named "time" may as well hold a visit or a place in the recording, so its values must bear it out.
     `cell` numbers each row's pair of talker and vowel.
     """
     ids = roles["token"] if "token" in roles else "+".join(headers.named("token", spare))
@@ -106,7 +106,7 @@ def _judge_points(
     places, title = [headers.position(point) or 0 for point in points], headers.plain(name).replace(" ", "")
     named, has_middle = all(point[0].isalpha() for point in points), 50 in places or 0.5 in places
     explicit = title in ("point", "measurementpoint", "timeindex")
-    # 1, 2, 3 may as well number sessions or repetitions.
+    # 1, 2, 3 may as well number visits or repetitions.
     telling = named or len(places) > 4 or max(places) > len(places) or 0 < max(places) < 1 or has_middle
     if rising >= 0.8 * (1 - 1 / len(places)):
         return telling or explicit or has_duration, True

@@ -95,9 +95,9 @@ def through_the_window(path, options):
     with step("pick"):
         QTest.mouseClick(learn.space.chart.viewport(), LEFT)
         user.settle()
-        user.session.pick(vowel="i")
+        user.workspace.pick(vowel="i")
     with step("side by side"):
-        user.session.pick(vowel=None)
+        user.workspace.pick(vowel=None)
         user.menu("Rings around", learn.layers_menu)
         user.click(learn.side_by_side)
         learn.playback.play()
@@ -156,7 +156,7 @@ def peaks_over_cycles(folder):
 
     _application, user, peaks = QApplication([]), User(Path(folder)), []
     for cycle in range(100):
-        user.session.edit(seed=cycle, learners=20 if cycle % 2 else 1)
+        user.workspace.edit(seed=cycle, learners=20 if cycle % 2 else 1)
         user.click(user.selector.train, settle=False)
         wait(0.25)
         user.press("Ctrl+.")

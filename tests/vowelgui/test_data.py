@@ -59,7 +59,7 @@ def test_the_plot_and_the_table_follow_each_other_and_a_token_can_be_excluded(us
     for _ in range(2):
         click_header(user, data.table, "F2")
     click_row(user, data.table, 0)
-    (token,) = user.session.focus.tokens
+    (token,) = user.workspace.focus.tokens
     assert user.document.dataset.cues["F2"][token] == 3610
     user.press("Esc")
     assert len(data.table.selected_rows()) == 0
@@ -188,4 +188,4 @@ def test_real_files_through_the_dialog(new_user, name):
     real_files.check(
         user.document.prepared.summary(), next(entry for entry in real_files.FILES if entry["file"] == name)
     )
-    assert len(user.session.documents) == 1
+    assert len(user.workspace.documents) == 1

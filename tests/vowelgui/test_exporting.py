@@ -62,7 +62,7 @@ def test_line_widths_scale_with_the_resolution(qapp):
 
 
 def test_every_figure_exports_in_every_format(user):
-    user.session.edit(adaptation=(3, 9), overlap=("i", "ɪ"))
+    user.workspace.edit(adaptation=(3, 9), overlap=("i", "ɪ"))
     user.train()
     for tab in ("Compare", "Data", "Further"):
         user.tab(tab)

@@ -92,9 +92,9 @@ def test_hovering_names_a_constraint_and_clicking_highlights_its_vowel(user):
     before = picture(learn.space)
     QTest.mouseClick(learn.course.chart.viewport(), LEFT, pos=point)
     user.settle()
-    assert user.session.focus.vowel == target.vowel and picture(learn.space) != before
+    assert user.workspace.focus.vowel == target.vowel and picture(learn.space) != before
     QTest.mouseClick(learn.vowels, LEFT, pos=learn.vowels.places()[target.vowel].center().toPoint())
-    assert user.session.focus.vowel is None
+    assert user.workspace.focus.vowel is None
 
 
 def test_the_tableau_says_why_a_token_is_misheard_in_hz_and_right_under_lobanov(user, monkeypatch):
@@ -118,7 +118,7 @@ def test_find_misheard_goes_from_one_misheard_token_to_the_next(user):
     dataset, model, found = user.document.dataset, user.learn.watched["hz"].model, set()
     for _ in range(3):
         user.click(user.learn.find_misheard)
-        (token,) = user.session.focus.tokens
+        (token,) = user.workspace.focus.tokens
         heard = model.probabilities(np.array([[dataset.cues["F1"][token], dataset.cues["F2"][token]]])).argmax()
         assert model.vowels[heard] != dataset.vowel[token]
         found.add(token)
@@ -135,7 +135,7 @@ def test_zooming_and_panning_hold_through_playback_until_a_double_click(user):
         QTest.mouseMove(chart.viewport(), start + QPoint(15 * step, 0))
     QTest.mouseRelease(chart.viewport(), LEFT, pos=start + QPoint(60, 0))
     user.click(user.learn.transport.back)
-    assert chart.placed.frames[0].x[0] > whole[0] + 100 and user.session.focus.tokens == ()
+    assert chart.placed.frames[0].x[0] > whole[0] + 100 and user.workspace.focus.tokens == ()
     QTest.mouseDClick(chart.viewport(), LEFT, pos=start)
     user.settle()
     assert chart.placed.frames[0].x == pytest.approx(whole)
@@ -148,6 +148,19 @@ def test_with_more_cues_the_user_picks_the_axes(user):
     user.choose(user.learn.axes[1], "F3")
     plot = user.learn.space.chart.figure.plots[0]
     assert (plot.x.title, plot.y.title, plot.caption) == ("F2 (Hz)", "F3 (Hz)", "Territory at the mean F1")
+
+
+def test_the_window_fits_a_small_screen_with_every_control_showing(user):
+    for widget in (
+        user.selector.cue_sets.add,
+        user.selector.models["ideal-observer"],
+        user.window.datasets.cleaning.button,
+    ):
+        user.click(widget)
+    user.train()
+    user.choose(user.learn.condition, ("gla", "F1+F2+F3", "all"))
+    user.click(user.learn.side_by_side)
+    assert user.window.size().toTuple() == (1280, 720)
 
 
 @pytest.mark.parametrize("cues", [[], ["F2"]], ids=["two cues", "one cue"])

@@ -10,7 +10,7 @@ from vowelgui.cli import main
 
 
 def start_long_run(user):
-    user.session.edit(models=(GLA(trials=10**8),))
+    user.workspace.edit(models=(GLA(trials=10**8),))
     user.click(user.selector.train, settle=False)
     wait_until(lambda: user.learn.playback.available > 1)
 
@@ -59,14 +59,14 @@ def test_a_change_of_dataset_mid_run_keeps_each_run_with_its_own_data(user):
     assert user.document.results.summary.chance[0] == 1 / 7
     datasets = user.window.datasets.list
     QTest.mouseClick(datasets.viewport(), LEFT, pos=datasets.visualItemRect(datasets.item(0)).center())
-    assert user.document is first and user.session.training
+    assert user.document is first and user.workspace.training
     user.will_answer("Discard")
     user.press("Ctrl+W")
     assert not learners() and user.document.name == "Portuguese (simulated)"
 
 
 def test_settings_changed_rapidly_mid_run_leave_the_results_whole_and_marked(user):
-    user.session.edit(learners=8)
+    user.workspace.edit(learners=8)
     study = user.document.study
     user.click(user.selector.train, settle=False)
     for _ in range(5):
@@ -76,7 +76,7 @@ def test_settings_changed_rapidly_mid_run_leave_the_results_whole_and_marked(use
             user.selector.models["ideal-observer"],
         ):
             user.click(box, settle=False)
-        user.session.edit_preparation(min_tokens=2 - user.document.study.preparation.min_tokens)
+        user.workspace.edit_preparation(min_tokens=2 - user.document.study.preparation.min_tokens)
     user.settle()
     assert user.document.results.study == study and user.document.results.complete
     assert "settings have changed" in user.window.outdated.label.text()

@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from core.data.source import Source
 from core.study import ADAPTATION_SIZES
 from vowelgui.panels.widgets import STRETCH, Choice, column, label, link, row, set_tip
-from vowelgui.state import Session
+from vowelgui.state import Workspace
 
 
 class Analyses(QWidget):
     responses_wanted = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.session = session
+        self.workspace = workspace
         self.listeners = QCheckBox("Fit to real listeners")
         set_tip(
             self.listeners,
@@ -48,30 +48,30 @@ class Analyses(QWidget):
         self.sizes.editingFinished.connect(self._type_sizes)
         for signal in (self.overlap.clicked, self.pair[0].chosen, self.pair[1].chosen):
             signal.connect(self._choose_pair)
-        session.study_changed.connect(self._refresh)
-        session.tokens_changed.connect(self._refresh)
+        workspace.study_changed.connect(self._refresh)
+        workspace.tokens_changed.connect(self._refresh)
 
     def _tick_listeners(self, ticked: bool) -> None:
-        self.responses_wanted.emit() if ticked else self.session.edit(responses=Source())
+        self.responses_wanted.emit() if ticked else self.workspace.edit(responses=Source())
         self._refresh()
 
     def _tick_adaptation(self, ticked: bool) -> None:
-        assert self.session.current
-        counts = sorted(self.session.current.prepared.tokens.talker.counts())
+        assert self.workspace.current
+        counts = sorted(self.workspace.current.prepared.tokens.talker.counts())
         sizes = tuple(n for n in ADAPTATION_SIZES if n < counts[len(counts) // 2]) or (1,)
-        self.session.edit(adaptation=sizes if ticked else ())
+        self.workspace.edit(adaptation=sizes if ticked else ())
 
     def _type_sizes(self) -> None:
-        self.session.edit(
+        self.workspace.edit(
             adaptation=tuple(sorted({int(n) for n in re.findall(r"[0-9]{1,7}", self.sizes.text())} - {0}))
         )
         self._refresh()
 
     def _choose_pair(self) -> None:
-        self.session.edit(overlap=tuple(choice.value for choice in self.pair) if self.overlap.isChecked() else ())
+        self.workspace.edit(overlap=tuple(choice.value for choice in self.pair) if self.overlap.isChecked() else ())
 
     def _refresh(self) -> None:
-        study, document = self.session.study, self.session.current
+        study, document = self.workspace.study, self.workspace.current
         vowels, talkers = (
             (document.prepared.tokens.vowel.names, document.prepared.tokens.talker.names) if document else ((), ())
         )

@@ -7,16 +7,16 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QMenu, QWidget
 from core.data.cues import Cue, cue_set_name
 from core.data.tracks import timed
 from vowelgui.panels.widgets import STRETCH, Choice, add_action, column, label, link, literal, row, set_tip
-from vowelgui.state import Session
+from vowelgui.state import Workspace
 
 PLAIN = ("F0", "F1", "F2", "F3", "duration")
 _DCT_MEANINGS = ("level", "slope", "curvature")
 
 
 class CueSets(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.session = session
+        self.workspace = workspace
         self.boxes = {cue: QCheckBox(cue.capitalize()) for cue in PLAIN}
         self.sets = Choice("The cue set that the boxes below edit. Every set is evaluated.")
         self.menu = QMenu(self)
@@ -41,11 +41,11 @@ class CueSets(QWidget):
         for cue, box in self.boxes.items():
             box.clicked.connect(partial(lambda cue, _=False: self._toggle((cue,)), cue))
         self.sets.chosen.connect(self._refresh)
-        session.study_changed.connect(self._refresh)
+        workspace.study_changed.connect(self._refresh)
 
     @property
     def current(self) -> tuple[str, ...]:
-        sets = self.session.study.cues
+        sets = self.workspace.study.cues
         return sets[self.sets.value or 0] if sets else ()
 
     def _toggle(self, cues: tuple[str, ...]) -> None:
@@ -54,28 +54,30 @@ class CueSets(QWidget):
             dict.fromkeys(cue for cue in (*self.current, *cues) if cue in chosen),
             key=lambda cue: PLAIN.index(Cue.parse(cue).base),
         )
-        sets = list(self.session.study.cues) or [()]
+        sets = list(self.workspace.study.cues) or [()]
         if ordered:
             sets[self.sets.value or 0] = tuple(ordered)
-            self.session.edit(cues=tuple(sets))
+            self.workspace.edit(cues=tuple(sets))
         self._refresh()
 
     def _add(self) -> None:
         """The new set starts as the last with one more cue, since a copy would be no comparison."""
-        sets = self.session.study.cues
+        sets = self.workspace.study.cues
         unused = [
             cue for cue in ("F3", "duration", "F0", "F1", "F2") if self.boxes[cue].isEnabled() and cue not in sets[-1]
         ]
-        self.session.edit(cues=(*sets, sets[-1]))
+        self.workspace.edit(cues=(*sets, sets[-1]))
         self.sets.select(len(sets))
         self._toggle(tuple(unused[:1]))
 
     def _remove(self) -> None:
-        self.session.edit(cues=tuple(cues for i, cues in enumerate(self.session.study.cues) if i != self.sets.value))
+        self.workspace.edit(
+            cues=tuple(cues for i, cues in enumerate(self.workspace.study.cues) if i != self.sets.value)
+        )
 
     def _fill_menu(self) -> None:
-        assert self.session.current
-        tracks = self.session.current.dataset.tracks
+        assert self.workspace.current
+        tracks = self.workspace.current.dataset.tracks
         self.menu.clear()
         for old in self.menu.findChildren(QMenu):
             old.deleteLater()
@@ -96,8 +98,8 @@ class CueSets(QWidget):
                 add_action(menu, literal(title), partial(self._toggle, (cue,)), cue in self.current)
 
     def _refresh(self) -> None:
-        sets, document = self.session.study.cues, self.session.current
-        self.sets.offer({i: f"{i + 1} of {len(sets)}: {cue_set_name(cues)}" for i, cues in enumerate(sets)})
+        sets, document = self.workspace.study.cues, self.workspace.current
+        self.sets.offer({i: f"{i + 1}/{len(sets)}: {cue_set_name(cues)}" for i, cues in enumerate(sets)})
         for widget in (self.sets, self.remove):
             widget.setVisible(len(sets) > 1)
         for cue, box in self.boxes.items():

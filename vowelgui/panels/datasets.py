@@ -11,7 +11,7 @@ from vowelgui.panels.dialogs import Rename, Ticks
 from vowelgui.panels.filters import Filters
 from vowelgui.panels.forms import Form
 from vowelgui.panels.widgets import STRETCH, Fold, column, label, link, literal, row, set_tip
-from vowelgui.state import Session
+from vowelgui.state import Workspace
 
 
 class Datasets(QWidget):
@@ -19,26 +19,26 @@ class Datasets(QWidget):
     columns_wanted = Signal()
     left_out_wanted = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.session = session
+        self.workspace = workspace
         self.list = QListWidget()
         self.list.setAccessibleName("Datasets")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.currentRowChanged.connect(lambda i: session.select(session.documents[i]) if i >= 0 else None)
+        self.list.currentRowChanged.connect(lambda i: workspace.select(workspace.documents[i]) if i >= 0 else None)
         self.open = link("Open…", self.open_wanted.emit, "Open a table of measurements, or drop one on the window")
         self.counts, self.credit = label(wraps=True), label(style="muted", wraps=True)
         self.columns = link("Columns…", self.columns_wanted.emit, "See or change how the file is read")
         self.left_out = link("", self.left_out_wanted.emit)
-        self.filters = Filters(session)
-        self.clear = link("Clear", lambda: session.edit_preparation(filters=()), "Remove all filters")
+        self.filters = Filters(workspace)
+        self.clear = link("Clear", lambda: workspace.edit_preparation(filters=()), "Remove all filters")
 
         self.form = Form(Preparation)
-        self.form.edited.connect(lambda name, value: session.edit_preparation(**{name: value}))
+        self.form.edited.connect(lambda name, value: workspace.edit_preparation(**{name: value}))
         self.points = link("", self._choose_points)
         self.require = link("", self._choose_required, "Keep only tokens that have certain cues")
         self.rename = link("", self._rename, "Rename vowels, or merge them by giving them one name")
-        self.restore = link("", lambda: session.edit_preparation(exclude=()))
+        self.restore = link("", lambda: workspace.edit_preparation(exclude=()))
         self.cleaning = Fold(
             "Cleaning", column(self.rename, self.points, self.require, self.restore, self.form, spacing=2)
         )
@@ -55,37 +55,37 @@ class Datasets(QWidget):
         )
         layout.setStretchFactor(self.filters, 1)
         self.setLayout(layout)
-        self.setMinimumWidth(12 * self.fontMetrics().height())
-        for signal in (session.documents_changed, session.study_changed, session.tokens_changed):
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("Rename or merge vowels…") + 46)
+        for signal in (workspace.documents_changed, workspace.study_changed, workspace.tokens_changed):
             signal.connect(self._refresh)
         self._refresh()
 
     def _choose_points(self) -> None:
-        assert self.session.current
+        assert self.workspace.current
         advice = (
             "A token's formants are the geometric mean over the ticked points. "
             "With none, the file's own columns or the middle point are used."
         )
-        points, chosen = self.session.current.dataset.tracks.points, self.session.study.preparation.points
+        points, chosen = self.workspace.current.dataset.tracks.points, self.workspace.study.preparation.points
         Ticks(
-            self, "Time points", advice, points, chosen, lambda points: self.session.edit_preparation(points=points)
+            self, "Time points", advice, points, chosen, lambda points: self.workspace.edit_preparation(points=points)
         ).open()
 
     def _choose_required(self) -> None:
-        assert self.session.current
+        assert self.workspace.current
         advice = "Tokens that lack a ticked cue are excluded for every account."
-        cues, chosen = list(self.session.current.dataset.cues), self.session.study.preparation.require
+        cues, chosen = list(self.workspace.current.dataset.cues), self.workspace.study.preparation.require
         Ticks(
-            self, "Required cues", advice, cues, chosen, lambda cues: self.session.edit_preparation(require=cues)
+            self, "Required cues", advice, cues, chosen, lambda cues: self.workspace.edit_preparation(require=cues)
         ).open()
 
     def _rename(self) -> None:
-        assert self.session.current
-        vowels, renamed = self.session.current.dataset.vowel.names, self.session.study.preparation.rename
-        Rename(self, vowels, renamed, lambda rename: self.session.edit_preparation(rename=rename)).open()
+        assert self.workspace.current
+        vowels, renamed = self.workspace.current.dataset.vowel.names, self.workspace.study.preparation.rename
+        Rename(self, vowels, renamed, lambda rename: self.workspace.edit_preparation(rename=rename)).open()
 
     def _refresh(self) -> None:
-        documents, document = self.session.documents, self.session.current
+        documents, document = self.workspace.documents, self.workspace.current
         names = [each.name + " •" * each.modified for each in documents]
         with QSignalBlocker(self.list):
             if names != [self.list.item(i).text() for i in range(self.list.count())]:
@@ -95,7 +95,7 @@ class Datasets(QWidget):
         self.list.setFixedHeight(min(max(len(names), 2), 5) * max(self.list.sizeHintForRow(0), 18) + 6)
         for widget in (self.columns, self.cleaning, self.filters):
             widget.setEnabled(document is not None)
-        preparation = self.session.study.preparation
+        preparation = self.workspace.study.preparation
         self.clear.setVisible(bool(preparation.filters))
         self.restore.setVisible(bool(preparation.exclude))
         self.restore.setText(f"Restore {counted(len(preparation.exclude), 'excluded token')}")

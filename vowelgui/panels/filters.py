@@ -11,7 +11,7 @@ from core.data.preparation import Filter, Prepared
 from vowelgui.panels.dialogs import Range
 from vowelgui.panels.widgets import add_action, literal
 from vowelgui.plotting.chart import plain_tip
-from vowelgui.state import Session
+from vowelgui.state import Workspace
 from vowelgui.worker import Job
 
 _MOST_VALUES = 2500
@@ -53,13 +53,13 @@ def values_of(prepared: Prepared, column: str) -> Values:
 
 
 class Filters(QTreeWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(columnCount=2)
         self.setHeaderHidden(True)
         self.setUniformRowHeights(True)
         self.setIndentation(12)
         self.setAccessibleName("Filters")
-        self.session = session
+        self.workspace = workspace
         self.columns: dict[str, QTreeWidgetItem] = {}
         self._values: dict[str, Values] = {}
         self._dataset: object = None
@@ -72,23 +72,23 @@ class Filters(QTreeWidget):
         self.itemExpanded.connect(lambda item: self._count(item.data(0, _DATA)))
         self.itemChanged.connect(self._tick)
         self.itemClicked.connect(self._click)
-        session.tokens_changed.connect(self._refresh)
-        session.study_changed.connect(self._show_ticks)
+        workspace.tokens_changed.connect(self._refresh)
+        workspace.study_changed.connect(self._show_ticks)
 
     def _rules(self, column: str) -> list[Filter]:
-        return [rule for rule in self.session.study.preparation.filters if self._title(rule.column) == column]
+        return [rule for rule in self.workspace.study.preparation.filters if self._title(rule.column) == column]
 
     def _title(self, column: str) -> str:
         """A study may name the talker or vowel by its column."""
-        mapping = self.session.current.dataset.mapping if self.session.current else {}
+        mapping = self.workspace.current.dataset.mapping if self.workspace.current else {}
         return next((role for role in ("talker", "vowel") if mapping.get(role) == column), column)
 
     def _refresh(self) -> None:
-        dataset = self.session.current.dataset if self.session.current else None
+        dataset = self.workspace.current.dataset if self.workspace.current else None
         if dataset is not self._dataset:
             self._dataset, self._values = dataset, {}
             self.clear()
-            ruled = [self._title(rule.column) for rule in self.session.study.preparation.filters]
+            ruled = [self._title(rule.column) for rule in self.workspace.study.preparation.filters]
             names = (
                 dict.fromkeys(["vowel", "talker", *dataset.other_columns(), *dataset.cues, *ruled]) if dataset else {}
             )
@@ -104,9 +104,9 @@ class Filters(QTreeWidget):
         self._show_ticks()
 
     def _count(self, column: str) -> None:
-        assert self.session.current
-        prepared = self.session.current.prepared
-        self.session.jobs.start(
+        assert self.workspace.current
+        prepared = self.workspace.current.prepared
+        self.workspace.jobs.start(
             Job(lambda _: values_of(prepared, column), partial(self._fill, prepared, column), (self, column))
         )
 
@@ -130,7 +130,7 @@ class Filters(QTreeWidget):
         self._show_ticks()
 
     def _show_ticks(self) -> None:
-        if self.session.current is None or self.session.current.dataset is not self._dataset:
+        if self.workspace.current is None or self.workspace.current.dataset is not self._dataset:
             return
         with QSignalBlocker(self):
             for column, item in self.columns.items():
@@ -159,9 +159,9 @@ class Filters(QTreeWidget):
         return low, high
 
     def _set(self, column: str, **rule: object) -> None:
-        others = [rule for rule in self.session.study.preparation.filters if self._title(rule.column) != column]
+        others = [rule for rule in self.workspace.study.preparation.filters if self._title(rule.column) != column]
         own = [Filter(column=column).replace(**rule)] if any(value != () for value in rule.values()) else []
-        self.session.edit_preparation(filters=(*others, *own))
+        self.workspace.edit_preparation(filters=(*others, *own))
 
     def _tick(self, child: QTreeWidgetItem) -> None:
         if item := child.parent():

@@ -13,7 +13,7 @@ from core.monitor import Monitor
 from core.normalization import ACCOUNTS, FAMILIES, Account
 from core.study import Study
 from vowelgui.panels.widgets import STRETCH, Fold, column, label, link, literal, row, set_tip
-from vowelgui.state import Session
+from vowelgui.state import Workspace
 from vowelgui.worker import Job
 
 USUAL = Study().normalizers
@@ -53,9 +53,9 @@ def unsupported(prepared: Prepared, study: Study, monitor: Monitor) -> dict[str,
 
 
 class Normalizers(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.session = session
+        self.workspace = workspace
         self.boxes = {name: QCheckBox(literal(account.label)) for name, account in ACCOUNTS.items()}
         self._reasons: dict[str, str] = {}
         self._asked: _Question | None = None
@@ -72,10 +72,10 @@ class Normalizers(QWidget):
         self.more = Fold("More normalizers", more)
         self.all = link(
             "All",
-            lambda: session.edit(normalizers=tuple(ACCOUNTS)),
+            lambda: workspace.edit(normalizers=tuple(ACCOUNTS)),
             "Every account. The results say why, if the data cannot support one.",
         )
-        self.usual = link("Usual", lambda: session.edit(normalizers=USUAL), "The four of Escudero & Bion")
+        self.usual = link("Usual", lambda: workspace.edit(normalizers=USUAL), "The four of Escudero & Bion")
         usual = column(*(self.boxes[name] for name in USUAL), spacing=0)
         self.setLayout(
             column(
@@ -93,8 +93,8 @@ class Normalizers(QWidget):
         self.formula.setText("Point at a normalizer to see its formula and source.")
         # Trying every account on a large dataset takes seconds, so the folded ones wait until they are seen.
         self.more.button.toggled.connect(self._refresh)
-        session.study_changed.connect(self._refresh)
-        session.tokens_changed.connect(self._refresh)
+        workspace.study_changed.connect(self._refresh)
+        workspace.tokens_changed.connect(self._refresh)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Enter, QEvent.Type.FocusIn) and watched.objectName() in USUAL:
@@ -103,12 +103,12 @@ class Normalizers(QWidget):
 
     def _tick(self) -> None:
         ticked = [name for name, box in self.boxes.items() if box.isChecked()]
-        kept = [name for name in self.session.study.normalizers if name in ticked]
-        self.session.edit(normalizers=tuple(dict.fromkeys([*kept, *ticked])))
+        kept = [name for name in self.workspace.study.normalizers if name in ticked]
+        self.workspace.edit(normalizers=tuple(dict.fromkeys([*kept, *ticked])))
 
     def _refresh(self) -> None:
-        study = self.session.study
-        if document := self.session.current:
+        study = self.workspace.study
+        if document := self.workspace.current:
             question = _Question(
                 document.prepared,
                 Study(
@@ -121,11 +121,11 @@ class Normalizers(QWidget):
             )
             if question != self._asked:
                 self._asked = question
-                self.session.jobs.start(Job(lambda monitor: unsupported(*question, monitor), self._show, self))
+                self.workspace.jobs.start(Job(lambda monitor: unsupported(*question, monitor), self._show, self))
         self._show(self._reasons)
 
     def _show(self, reasons: dict[str, str]) -> None:
-        self._reasons, chosen = reasons, self.session.study.normalizers
+        self._reasons, chosen = reasons, self.workspace.study.normalizers
         for name, box in self.boxes.items():
             box.setChecked(name in chosen)
             box.setEnabled(name in chosen or name not in reasons)

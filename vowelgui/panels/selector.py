@@ -16,14 +16,14 @@ from vowelgui.panels.dialogs import Ticks
 from vowelgui.panels.forms import Form
 from vowelgui.panels.normalizers import Normalizers
 from vowelgui.panels.widgets import STRETCH, Choice, Fold, column, holding, label, literal, scrolling, set_tip
-from vowelgui.state import Session
+from vowelgui.state import Workspace
 
 
 class Selector(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.session = session
-        self.normalizers, self.cue_sets, self.analyses = Normalizers(session), CueSets(session), Analyses(session)
+        self.workspace = workspace
+        self.normalizers, self.cue_sets, self.analyses = Normalizers(workspace), CueSets(workspace), Analyses(workspace)
         self.models = {name: QCheckBox(literal(listener.title)) for name, listener in LISTENERS.items()}
         self.model_forms = {name: Form(listener) for name, listener in LISTENERS.items()}
         self.model_folds = {name: Fold(LISTENERS[name].title, column(form)) for name, form in self.model_forms.items()}
@@ -40,15 +40,15 @@ class Selector(QWidget):
         self.split.chosen.connect(self._choose_split)
         self.split_form, self.study_form = Form(Split), Form(Study)
         self.split_form.edited.connect(
-            lambda name, value: session.edit(split=session.study.split.replace(**{name: value}))
+            lambda name, value: workspace.edit(split=workspace.study.split.replace(**{name: value}))
         )
-        self.study_form.edited.connect(lambda name, value: session.edit(**{name: value}))
+        self.study_form.edited.connect(lambda name, value: workspace.edit(**{name: value}))
         self.subset = Choice()
-        self.subset.chosen.connect(lambda: session.edit(subset_by=self.subset.value))
+        self.subset.chosen.connect(lambda: workspace.edit(subset_by=self.subset.value))
         self.study_form.add("Subsets by", self.subset, "Each value of this column is also trained and tested alone.")
         self.texts = {"title": QLineEdit(), "note": QLineEdit()}
         for name, field in self.texts.items():
-            field.editingFinished.connect(lambda name=name, field=field: session.edit(**{name: field.text()}))
+            field.editingFinished.connect(lambda name=name, field=field: workspace.edit(**{name: field.text()}))
             self.study_form.add(name.capitalize(), field, "Saved with the study, and shown with its results.")
         self.design_fold = Fold("Test design", column(self.split_form, self.study_form))
         self.analyses_fold = Fold("Further analyses", column(self.analyses))
@@ -70,18 +70,18 @@ class Selector(QWidget):
         )
         content.setContentsMargins(0, 0, 4, 0)
         self.setLayout(column(scrolling(holding(content)), self.train, spacing=6, margin=6))
-        self.setMinimumWidth(19 * self.fontMetrics().height() * 3 // 4)
-        session.study_changed.connect(self._refresh)
-        session.tokens_changed.connect(self._refresh)
-        session.jobs.changed.connect(self._refresh_train)
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("Evaluation noise Symmetric all") + 72)
+        workspace.study_changed.connect(self._refresh)
+        workspace.tokens_changed.connect(self._refresh)
+        workspace.jobs.changed.connect(self._refresh_train)
         self._refresh()
 
     def start_training(self) -> None:
         commit_typing()
-        self.session.train()
+        self.workspace.train()
 
     def _tick_models(self) -> None:
-        self._unticked |= {model.name(): model for model in self.session.study.models}
+        self._unticked |= {model.name(): model for model in self.workspace.study.models}
         models = tuple(
             self._unticked.get(name, LISTENERS[name]()) for name, box in self.models.items() if box.isChecked()
         )
@@ -89,33 +89,33 @@ class Selector(QWidget):
         others = tuple(
             self._unticked.get(name, listener())
             for name, listener in LISTENERS.items()
-            if name not in {m.name() for m in self.session.study.models}
+            if name not in {m.name() for m in self.workspace.study.models}
         )
-        self.session.edit(models=models or others[:1])
+        self.workspace.edit(models=models or others[:1])
 
     def _edit_model(self, model: str, name: str, value: Any) -> None:
-        self.session.edit(
-            models=tuple(m.replace(**{name: value}) if m.name() == model else m for m in self.session.study.models)
+        self.workspace.edit(
+            models=tuple(m.replace(**{name: value}) if m.name() == model else m for m in self.workspace.study.models)
         )
 
     def _choose_split(self) -> None:
-        assert self.session.current
-        split = self.session.study.split
+        assert self.workspace.current
+        split = self.workspace.study.split
         if self.split.value != "named":
-            self.session.edit(split=split.replace(kind=self.split.value, test_talkers=()))
+            self.workspace.edit(split=split.replace(kind=self.split.value, test_talkers=()))
             return
         Ticks(
             self,
             "Test talkers",
             "The listener is tested on the ticked talkers, and trained on the rest.",
-            self.session.current.prepared.tokens.talker.names,
+            self.workspace.current.prepared.tokens.talker.names,
             split.test_talkers,
-            lambda names: self.session.edit(split=split.replace(kind="talkers", test_talkers=names)),
+            lambda names: self.workspace.edit(split=split.replace(kind="talkers", test_talkers=names)),
         ).open()
         self._refresh()
 
     def _refresh(self) -> None:
-        study, document = self.session.study, self.session.current
+        study, document = self.workspace.study, self.workspace.current
         self.setEnabled(document is not None)
         chosen = {model.name(): model for model in study.models}
         for name, box in self.models.items():
@@ -133,7 +133,7 @@ class Selector(QWidget):
         self._refresh_train()
 
     def _refresh_split(self) -> None:
-        split, document = self.session.study.split, self.session.current
+        split, document = self.workspace.study.split, self.workspace.current
         talkers = len(document.prepared.tokens.talker.names) if document else 2
         named = f"{counted(len(split.test_talkers), 'named talker')}…" if split.test_talkers else "Talkers that I name…"
         kinds = {
@@ -159,8 +159,8 @@ class Selector(QWidget):
             )
 
     def _refresh_train(self) -> None:
-        self.train.setEnabled(not self.session.training)
-        self.train.setText("Training…" if self.session.training else "Train")
+        self.train.setEnabled(not self.workspace.training)
+        self.train.setText("Training…" if self.workspace.training else "Train")
 
 
 def commit_typing() -> None:

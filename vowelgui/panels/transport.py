@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QSlider, QWidget
 from vowelgui.panels.keys import END, PAUSE, PLAY, STEP, STOP, Key, mirrored
 from vowelgui.panels.widgets import Choice, label, row
 from vowelgui.playback import Playback
-from vowelgui.state import Session
+from vowelgui.state import Workspace
 
 
 class Transport(QWidget):
-    def __init__(self, session: Session, playback: Playback) -> None:
+    def __init__(self, workspace: Workspace, playback: Playback) -> None:
         super().__init__()
-        self.session, self.playback = session, playback
+        self.workspace, self.playback = workspace, playback
         self.start = Key(mirrored(END), "Back to the start", lambda: playback.seek(0))
         self.back = Key(mirrored(STEP), "Step back", lambda: playback.seek(playback.snapshot - 1))
         self.play = Key(PLAY, "Play or pause", playback.toggle)
@@ -32,18 +32,18 @@ class Transport(QWidget):
         keys = row(self.start, self.back, self.play, self.step, self.end, self.stop, spacing=0)
         self.setLayout(row(keys, self.slider, self.trial, self.speed, spacing=8))
         playback.changed.connect(self._refresh)
-        session.jobs.changed.connect(self._refresh)
+        workspace.jobs.changed.connect(self._refresh)
         self._refresh()
 
     def halt(self) -> None:
-        self.session.stop()
+        self.workspace.stop()
         self.playback.pause()
 
     def _refresh(self) -> None:
         playback = self.playback
         for widget in (self.start, self.back, self.play, self.step, self.end, self.slider, self.speed):
             widget.setEnabled(playback.total > 0)
-        self.stop.setEnabled(playback.playing or self.session.training)
+        self.stop.setEnabled(playback.playing or self.workspace.training)
         self.play.set_shape(PAUSE if playback.playing else PLAY)
         with QSignalBlocker(self.slider):
             self.slider.setMaximum(max(playback.total - 1, 0))

@@ -7,23 +7,23 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from vowelgui.panels.widgets import set_tip
 from vowelgui.plotting.canvas import Canvas, Frame, badge_rect
 from vowelgui.plotting.colours import theme_of
-from vowelgui.state import Session, vowel_colours
+from vowelgui.state import Workspace, vowel_colours
 
 _SIZE, _LINE, _MOST_LINES = 14, 23, 2
 
 
 class VowelRow(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(accessibleName="Vowels")
-        self.session = session
+        self.workspace = workspace
         self.colours: dict[str, str] = {}
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setSizePolicy(policy)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         set_tip(self, "Click a vowel to highlight it in every view, and again to see all.")
-        session.tokens_changed.connect(self._show_vowels)
-        session.focus_changed.connect(self.update)
+        workspace.tokens_changed.connect(self._show_vowels)
+        workspace.focus_changed.connect(self.update)
         self._show_vowels()
 
     def places(self) -> dict[str, QRectF]:
@@ -53,24 +53,24 @@ class VowelRow(QWidget):
                 painter, Frame.of_pixels(0, 0, self.width(), self.height()), theme_of(QGuiApplication.palette())
             )
             for name, rect in self.places().items():
-                alpha = 1 if self.session.focus.vowel in (None, name) else 0.4
+                alpha = 1 if self.workspace.focus.vowel in (None, name) else 0.4
                 canvas.badge(rect.center().x(), rect.center().y(), name, self.colours[name], _SIZE, alpha)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         name = next((name for name, rect in self.places().items() if rect.contains(event.position())), None)
-        self.session.toggle_vowel(name)
+        self.workspace.toggle_vowel(name)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if step := {Qt.Key.Key_Left.value: -1, Qt.Key.Key_Right.value: 1}.get(event.key()):
             names = [None, *self.colours]
-            now = names.index(self.session.focus.vowel) if self.session.focus.vowel in names else 0
-            self.session.pick(vowel=names[(now + step) % len(names)])
+            now = names.index(self.workspace.focus.vowel) if self.workspace.focus.vowel in names else 0
+            self.workspace.pick(vowel=names[(now + step) % len(names)])
         else:
             super().keyPressEvent(event)
 
     def _show_vowels(self) -> None:
         self.colours = {}
-        if document := self.session.current:
+        if document := self.workspace.current:
             colours = vowel_colours(document.prepared)
             self.colours = {name: colours[name] for name in document.prepared.tokens.vowel.names}
         self.updateGeometry()

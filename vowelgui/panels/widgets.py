@@ -140,6 +140,7 @@ class Choice(QComboBox):
         self.options: dict[Any, str] = {}
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumWidth(50)
         self.setAccessibleName(tip)
         set_tip(self, tip)
         self.activated.connect(self.chosen)
@@ -196,7 +197,7 @@ class Notes(QPlainTextEdit):
         super().__init__(readOnly=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAccessibleName("Notes")
-        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 10)
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 5)
 
 
 class Banner(QFrame):

@@ -8,7 +8,7 @@ from vowelgui.panels.card import Card, framed
 from vowelgui.panels.table_view import TableView
 from vowelgui.panels.widgets import Notes, column, splitter
 from vowelgui.plotting.figure import Figure, Target
-from vowelgui.state import Session
+from vowelgui.state import Workspace
 from vowelgui.tabs.tab import Tab
 from vowelgui.views.comparison import comparison
 from vowelgui.views.confusion import confusion
@@ -63,12 +63,12 @@ def summary_table(results: "Results") -> "pa.Table":
 
 
 class Compare(Tab):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
         self.selected: Key | None = None
         self._results: Results | None = None
         self.accuracy, self.confusion = Card("Accuracy by normalizer"), Card("Confusions")
-        self.table = TableView(session.jobs)
+        self.table = TableView(workspace.jobs)
         self.notes = Notes(2)
         below = splitter("compare-below", False, {framed(self.table, self.notes): 47, self.confusion: 53})
         self._halves = splitter("compare", True, {self.accuracy: 50, below: 50})
@@ -76,20 +76,20 @@ class Compare(Tab):
         self.table.picked.connect(self._pick_row)
         self.accuracy.chart.clicked.connect(self._pick_point)
         self.confusion.chart.clicked.connect(self._pick_vowel)
-        session.results_changed.connect(self.refresh_if_seen)
-        session.focus_changed.connect(self.refresh_if_seen)
+        workspace.results_changed.connect(self.refresh_if_seen)
+        workspace.focus_changed.connect(self.refresh_if_seen)
 
     def refresh(self) -> None:
-        results = self.session.current.results if self.session.current else None
+        results = self.workspace.current.results if self.workspace.current else None
         if not results or not results.grid.cells:
-            self.session.jobs.cancel((self, "figures"))
+            self.workspace.jobs.cancel((self, "figures"))
             self._results = None
             self.accuracy.show_figure(Figure(message="Press Train, and the accuracies appear here as they are ready."))
             self.confusion.show_figure(Figure())
             self.table.show_table(None)
             self.notes.hide()
             return
-        wanted, vowel = self.selected, self.session.focus.vowel
+        wanted, vowel = self.selected, self.workspace.focus.vowel
 
         def work(monitor: object) -> Shown:
             cells = results.grid.cells
@@ -133,4 +133,4 @@ class Compare(Tab):
             self.refresh()
 
     def _pick_vowel(self, target: Target | None) -> None:
-        self.session.toggle_vowel(target.vowel if target else None)
+        self.workspace.toggle_vowel(target.vowel if target else None)

@@ -17,7 +17,7 @@ from vowelgui.panels.table_view import TableView
 from vowelgui.panels.vowel_row import VowelRow
 from vowelgui.panels.widgets import STRETCH, Choice, Notes, column, row, set_tip, splitter
 from vowelgui.plotting.figure import Figure, Target
-from vowelgui.state import Session
+from vowelgui.state import Workspace
 from vowelgui.tabs.tab import Tab
 from vowelgui.views.learning import Moment
 from vowelgui.views.vowel_space import Look
@@ -62,8 +62,8 @@ class Listing(NamedTuple):
 
 
 class Data(Tab):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
         self._asked: Listing | None = None
         self._listed: Listing | None = None
         self.account = Choice("The normalizer to show", 14)
@@ -71,19 +71,19 @@ class Data(Tab):
         self.listing.offer({False: "Tokens kept", True: "Left out, and why"})
         self.exclude, self.undo = QPushButton("Exclude"), QPushButton("Undo")
         set_tip(self.exclude, "Leave the selected tokens out of the study (Delete). The file is not changed.")
-        self.space, self.table = Card("Vowel space"), TableView(session.jobs)
+        self.space, self.table = Card("Vowel space"), TableView(workspace.jobs)
         self.notes = Notes(3)
         body = splitter("data", True, {self.space: 62, framed(self.notes, self.table): 38})
-        layout = column(row(self.account, self.exclude, self.undo, STRETCH, self.listing), VowelRow(session), body)
+        layout = column(row(self.account, self.exclude, self.undo, STRETCH, self.listing), VowelRow(workspace), body)
         layout.setStretchFactor(body, 1)
         self.setLayout(layout)
 
-        self.exclude.clicked.connect(session.exclude_picked)
-        self.undo.clicked.connect(session.undo)
+        self.exclude.clicked.connect(workspace.exclude_picked)
+        self.undo.clicked.connect(workspace.undo)
         QShortcut(
             QKeySequence.StandardKey.Delete,
             self.table,
-            session.exclude_picked,
+            workspace.exclude_picked,
             context=Qt.ShortcutContext.WindowShortcut,
         )
         self.table.picked.connect(self._pick_rows)
@@ -91,9 +91,9 @@ class Data(Tab):
         for signal in (
             self.account.chosen,
             self.listing.chosen,
-            session.study_changed,
-            session.tokens_changed,
-            session.focus_changed,
+            workspace.study_changed,
+            workspace.tokens_changed,
+            workspace.focus_changed,
         ):
             signal.connect(self.refresh_if_seen)
 
@@ -102,7 +102,7 @@ class Data(Tab):
         self.refresh()
 
     def refresh(self) -> None:
-        document, picked = self.session.current, self.session.focus.tokens
+        document, picked = self.workspace.current, self.workspace.focus.tokens
         self.exclude.setEnabled(bool(picked))
         self.exclude.setText(f"Exclude {counted(len(picked), 'token')}" if picked else "Exclude")
         self.undo.setEnabled(bool(document and document.undo))
@@ -114,7 +114,7 @@ class Data(Tab):
             return
         study = document.study
         self.account.offer({name: ACCOUNTS[name].label for name in ("hz", *study.normalizers)})
-        moment = Moment(study, document.prepared, ("F1", "F2"), self.account.value, Look(), self.session.focus)
+        moment = Moment(study, document.prepared, ("F1", "F2"), self.account.value, Look(), self.workspace.focus)
         self.work("figure", lambda _: moment.space_figure(), self.space.show_figure)
         listing = Listing(
             document.prepared, Study(normalizers=(self.account.value,), duration=study.duration), self.listing.value
@@ -136,14 +136,14 @@ class Data(Tab):
         return listed.prepared.tokens.index if listed and listed == self._asked and not listed.left_out else None
 
     def _follow_focus(self) -> None:
-        index, picked = self._index(), self.session.focus.tokens
+        index, picked = self._index(), self.workspace.focus.tokens
         if index is not None and tuple(index[self.table.selected_rows()[:_MOST_PICKED]].tolist()) != picked:
             rows = np.flatnonzero(index == picked[0]) if picked else index[:0]
             self.table.select_row(int(rows[0]) if len(rows) else None)
 
     def _pick_rows(self) -> None:
         if (index := self._index()) is not None:
-            self.session.pick(tokens=tuple(index[self.table.selected_rows()[:_MOST_PICKED]].tolist()))
+            self.workspace.pick(tokens=tuple(index[self.table.selected_rows()[:_MOST_PICKED]].tolist()))
 
     def _pick_point(self, target: Target | None) -> None:
-        self.session.pick(tokens=() if target is None or target.token is None else (target.token,))
+        self.workspace.pick(tokens=() if target is None or target.token is None else (target.token,))

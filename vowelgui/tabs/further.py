@@ -6,7 +6,7 @@ from vowelgui.panels.card import Card, framed
 from vowelgui.panels.table_view import TableView
 from vowelgui.panels.widgets import STRETCH, Choice, column, row, splitter
 from vowelgui.plotting.figure import Figure
-from vowelgui.state import Session
+from vowelgui.state import Workspace
 from vowelgui.tabs.tab import Tab
 from vowelgui.views.analyses import ANALYSES
 
@@ -15,19 +15,19 @@ if TYPE_CHECKING:
 
 
 class Further(Tab):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
         self.analysis = Choice("The analysis to show", 22)
-        self.card, self.table = Card(""), TableView(session.jobs)
+        self.card, self.table = Card(""), TableView(workspace.jobs)
         body = splitter("further", True, {self.card: 70, framed(self.table): 30})
         layout = column(row(self.analysis, STRETCH), body)
         layout.setStretchFactor(body, 1)
         self.setLayout(layout)
         self.analysis.chosen.connect(self.refresh)
-        session.results_changed.connect(self.refresh_if_seen)
+        workspace.results_changed.connect(self.refresh_if_seen)
 
     def refresh(self) -> None:
-        results = self.session.current.results if self.session.current else None
+        results = self.workspace.current.results if self.workspace.current else None
         if not results or not results.analyses:
             return
         self.analysis.offer({name: analysis.title for name, analysis in ANALYSES.items() if name in results.analyses})

@@ -15,7 +15,7 @@ from vowelgui.panels.vowel_row import VowelRow
 from vowelgui.panels.widgets import STRETCH, Choice, add_action, column, label, link, literal, row, set_tip, splitter
 from vowelgui.playback import Playback
 from vowelgui.plotting.figure import Figure, Target
-from vowelgui.state import Document, Session
+from vowelgui.state import Document, Workspace
 from vowelgui.tabs.tab import Tab
 from vowelgui.views.learning import Figures, Moment
 from vowelgui.views.learning_curves import Curve, learning_curves
@@ -37,8 +37,8 @@ _MOST_BESIDE = 4
 
 
 class Learn(Tab):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
         self.playback = Playback(self)
         self.look, self.beside = Look(), tuple[str, ...]()
         self.watched: dict[str, Watched] = {}
@@ -70,7 +70,7 @@ class Learn(Tab):
         self.course = Card("Trajectories", self.cue)
         self.accuracy = Card("Accuracy so far")
         self.detail = Card("Rankings", self.detail_kind)
-        self.vowels, self.transport = VowelRow(session), Transport(session, self.playback)
+        self.vowels, self.transport = VowelRow(workspace), Transport(workspace, self.playback)
         right = splitter("learn-right", True, {self.course: 50, self.detail: 50})
         cards = splitter(
             "learn", False, {splitter("learn-left", True, {self.space: 64, self.accuracy: 36}): 53, right: 47}
@@ -91,18 +91,18 @@ class Learn(Tab):
         for card in (self.course, self.detail):
             card.chart.hovered.connect(self._hover_constraint)
             card.chart.clicked.connect(self._click_vowel)
-        session.documents_changed.connect(self._start_afresh)
-        session.training_started.connect(self._await_results)
-        for signal in (session.study_changed, session.tokens_changed, session.results_changed):
+        workspace.documents_changed.connect(self._start_afresh)
+        workspace.training_started.connect(self._await_results)
+        for signal in (workspace.study_changed, workspace.tokens_changed, workspace.results_changed):
             signal.connect(self.refresh_if_seen)
-        for signal in (session.focus_changed, self.playback.changed):
+        for signal in (workspace.focus_changed, self.playback.changed):
             signal.connect(self._draw)
         self._document: object = None
 
     @property
     def results(self) -> "Results | None":
         """Results are drawn only over the tokens that they came from."""
-        document = self.session.current
+        document = self.workspace.current
         if not document or not document.results or not document.trained:
             return None
         same = ("preparation", "cues", "duration", "dynamics")
@@ -111,7 +111,7 @@ class Learn(Tab):
         )
 
     def refresh(self) -> None:
-        study, results = self.session.study, self.results
+        study, results = self.workspace.study, self.results
         watched = results.grid.watched if results else {}
         models, subsets = ({getattr(key, part) for key in watched} for part in ("model", "subset"))
         conditions = {
@@ -167,12 +167,12 @@ class Learn(Tab):
         wanted = results and (results.design, self.condition.value, tuple(self.watched))
         if not wanted or not self._curves_of or wanted != self._curves_of[0]:
             self.curves = {}
-            self.session.jobs.cancel((self, "curves"))
+            self.workspace.jobs.cancel((self, "curves"))
         if (
             results
             and wanted
             and (wanted, self.playback.available) != self._curves_of
-            and not self.session.jobs.busy((self, "curves"))
+            and not self.workspace.jobs.busy((self, "curves"))
         ):
             self._curves_of = wanted, self.playback.available
             self.work("curves", partial(learning_curves, results.design, self.watched, self.curves), self._show_curves)
@@ -195,7 +195,7 @@ class Learn(Tab):
         self.side_by_side.setEnabled(len(self.account.options) > 1 or bool(self.beside))
 
     def _draw(self) -> None:
-        if not (document := self.session.current):
+        if not (document := self.workspace.current):
             self._show(
                 (
                     None,
@@ -213,18 +213,30 @@ class Learn(Tab):
     def _moment(self, document: Document) -> Moment:
         results, snapshot = self.results, self.playback.snapshot
         return Moment(
-            document.study, document.prepared, self._cues(), self.account.value or "hz", self.look, self.session.focus,
-            self.beside, results.design if results else None, self.watched, snapshot, self.curves, self.sound,
-            self.cue.value, self.hovered, self.detail_kind.value,
-        )  # fmt: skip
+            study=document.study,
+            prepared=document.prepared,
+            cues=self._cues(),
+            account=self.account.value or "hz",
+            look=self.look,
+            focus=self.workspace.focus,
+            beside=self.beside,
+            design=results.design if results else None,
+            watched=self.watched,
+            snapshot=snapshot,
+            curves=self.curves,
+            sound=self.sound,
+            cue=self.cue.value,
+            hovered=self.hovered,
+            show_tableau=self.detail_kind.value,
+        )
 
     def _find_misheard(self) -> None:
-        assert self.session.current
-        moment = self._moment(self.session.current)
+        assert self.workspace.current
+        moment = self._moment(self.workspace.current)
 
         def show(token: int | None) -> None:
             if token is None:
-                self.session.message.emit("At this trial, none of the tokens drawn is misheard.")
+                self.workspace.message.emit("At this trial, none of the tokens drawn is misheard.")
             else:
                 self._click_space(Target(token=token, value=moment.account))
 
@@ -241,8 +253,8 @@ class Learn(Tab):
         self.refresh_if_seen()
 
     def _start_afresh(self) -> None:
-        if self.session.current is not self._document:
-            self._document = self.session.current
+        if self.workspace.current is not self._document:
+            self._document = self.workspace.current
             self.look = self.look._replace(colour_by="vowel", axes=("", ""))
             self.sound, self.hovered, self.watched, self._outgoing = None, None, {}, []
             self.playback.set_length(0, 0)
@@ -266,7 +278,7 @@ class Learn(Tab):
         self.refresh()
 
     def _fill_layers_menu(self) -> None:
-        menu, document = self.layers_menu, self.session.current
+        menu, document = self.layers_menu, self.workspace.current
         menu.clear()
         for name, title in _LAYERS.items():
             shown = getattr(self.look, name)
@@ -306,7 +318,7 @@ class Learn(Tab):
         self.sound = target.value if isinstance(target.value, Sound) else None
         self.account.select(self.sound.account if self.sound else target.value)
         self.detail_kind.select(True)
-        self.session.pick(tokens=() if target.token is None else (target.token,))
+        self.workspace.pick(tokens=() if target.token is None else (target.token,))
         self.refresh()
 
     def _click_accuracy(self, target: Target | None) -> None:
@@ -315,7 +327,7 @@ class Learn(Tab):
             self.refresh()
 
     def _click_vowel(self, target: Target | None) -> None:
-        self.session.toggle_vowel(target.vowel if target else None)
+        self.workspace.toggle_vowel(target.vowel if target else None)
 
     def _hover_constraint(self, target: Target | None) -> None:
         self.hovered = target.value if target and isinstance(target.value, tuple) else None

@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from core.monitor import Monitor
 from vowelgui.panels.card import Card
 from vowelgui.panels.keys import ENLARGE, RESTORE
-from vowelgui.state import Session
+from vowelgui.state import Workspace
 from vowelgui.worker import Job
 
 
 class Tab(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.session = session
+        self.workspace = workspace
         self.enlarged: Card | None = None
 
     def toggle_enlarged(self, card: Card) -> None:
@@ -44,10 +44,10 @@ class Tab(QWidget):
 
     def work(self, lane: str, work: Callable[[Monitor], Any], show: Callable[[Any], None]) -> None:
         """What arrives for a dataset that is no longer the current one is not shown."""
-        document = self.session.current
+        document = self.workspace.current
 
         def done(result: Any) -> None:
-            if document is self.session.current:
+            if document is self.workspace.current:
                 show(result)
 
-        self.session.jobs.start(Job(work, done, (self, lane), patient=True))
+        self.workspace.jobs.start(Job(work, done, (self, lane), patient=True))

@@ -108,7 +108,7 @@ def _draw(rows: list[Row], places: list[float], published: list[str], chance: fl
         for column, shape in zip(published, _PUBLISHED_SHAPES, strict=False):
             if np.isfinite(row[column]):
                 canvas.marker(x, 100 * row[column], "text", size + 0.5, shape)
-        if room >= 85:
+        if room >= (60 if x == round(x) else 115):
             before = x < round(x)
             pixels.text(frame.px(x) + (-10 if before else 10), frame.py(percent), f"{percent:.1f}", align=before)
 

@@ -75,14 +75,14 @@ def test_frames_with_clock_times_are_read_at_shares_of_their_span(columns):
     np.testing.assert_allclose(dataset.tracks.values["F1"], np.tile(np.linspace(500, 700, 21), (3, 1)))
 
 
-def test_a_place_in_the_recording_or_a_session_is_not_a_time_point():
+def test_a_place_in_the_recording_or_a_visit_is_not_a_time_point():
     assert len(from_frame(CLEAN.assign(time=np.arange(len(CLEAN)) * 1.3))) == len(CLEAN)
     assert len(from_frame(CLEAN.assign(time=np.tile(["pre", "post"], len(CLEAN) // 2)))) == len(CLEAN)
     assert len(from_frame(CLEAN.assign(time=np.tile([1, 2], len(CLEAN) // 2)))) == len(CLEAN)
 
 
 @pytest.mark.parametrize("name", ["time", "timepoint"])
-def test_what_could_be_a_session_or_a_time_point_is_asked(name):
+def test_what_could_be_a_visit_or_a_time_point_is_asked(name):
     table = CLEAN.drop(columns="duration").assign(**{name: np.tile([1, 2], len(CLEAN) // 2)})
     with pytest.raises(NeedsMapping, match="may hold time points"):
         from_frame(table)
