@@ -125,7 +125,9 @@ def _described(prepared: Prepared, summary: dict[str, Any]) -> str:
         if "@" not in role:
             cue = summary["cues"].get(role)
             values = (
-                f" ({cue['n']:,} tokens, mean {cue['mean']:.1f} {'ms' if role == 'duration' else 'Hz'})" if cue else ""
+                f" ({counted(cue['n'], 'token')}, mean {cue['mean']:.1f} {'ms' if role == 'duration' else 'Hz'})"
+                if cue
+                else ""
             )
             lines.append(f"  {role:9} {column}{values}")
     return "\n".join([*lines, *(f"- {note}" for note in prepared.notes())])

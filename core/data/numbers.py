@@ -63,9 +63,9 @@ def _cast(column: pa.ChunkedArray) -> np.ndarray | None:
 
 def _as_plain_decimals(column: pa.ChunkedArray, decimal: str, hertz: bool) -> pa.ChunkedArray:
     if pc.any(pc.match_substring_regex(column, r"[^-\d.,]")).as_py():
-        column = pc.replace_substring_regex(column, "^−", "-")
-        column = pc.replace_substring_regex(column, r"(?i)[\s\x{a0}\x{202f}]*(hz|ms|s|%)$", "")
-        column = pc.replace_substring_regex(column, r"^(\d{1,2})[ '’\x{a0}\x{202f}\x{2009}](\d{3}(\D|$))", r"\1\2")
+        column = pc.replace_substring_regex(pc.utf8_normalize(column, "NFKC"), "^−", "-")
+        column = pc.replace_substring_regex(column, r"(?i)\s*(hz|ms|s|%)$", "")
+        column = pc.replace_substring_regex(column, r"^(\d{1,2})[ '’](\d{3}(\D|$))", r"\1\2")
     if decimal == "auto":
         grouping = [mark for mark in ",." if _groups_thousands(column, mark, hertz)]
     else:
