@@ -1,5 +1,7 @@
 """The failures that a user can cause. Each message is a sentence to show as it is."""
 
+OUT_OF_MEMORY = "There is not enough memory for this. Use fewer accounts, cues or tokens."
+
 
 class InputError(Exception):
     """A file or a setting cannot be used."""

@@ -117,7 +117,7 @@ def dropped_table(prepared: Prepared, cue_sets: dict[str, tuple[str, ...]] | Non
     dataset, tokens = prepared.dataset, prepared.tokens
     excluded = dict(prepared.excluded)
     for name, cues in (cue_sets or {}).items():
-        lacks = ~np.logical_and.reduce([tokens.has(cue) for cue in cues])
+        lacks = ~tokens.has_all(cues)
         excluded[f"lacks a cue of {name} (left out of that cue set only)"] = tokens.index[lacks]
     parts: list[Columns] = [
         {"file": file, "row": rows, "token": np.nan, "talker": "", "vowel": "", "reason": reason}

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from core.errors import DataChanged, InputError, NeedsMapping
+from core.errors import OUT_OF_MEMORY, DataChanged, InputError, NeedsMapping
 from vowelgui import arguments
 
 ADVICE: dict[type[InputError], str] = {
@@ -30,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"vowelgui: {' '.join(str(error).split())}{ADVICE.get(type(error), '')}", file=sys.stderr)
         return 1
     except MemoryError:
-        print("vowelgui: There is not enough memory for this. Use fewer accounts, cues or tokens.", file=sys.stderr)
+        print(f"vowelgui: {OUT_OF_MEMORY}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("vowelgui: Stopped.", file=sys.stderr)

@@ -12,9 +12,10 @@ from core.monitor import Monitor
 from vowelgui.documents import Button, Documents
 from vowelgui.panels.card import Card
 from vowelgui.panels.dialogs import FigureSize
+from vowelgui.plotting.figure import PIXELS_PER_INCH
 from vowelgui.worker import Job
 
-_PIXELS_PER_CM = 96 / 2.54
+_PIXELS_PER_CM = PIXELS_PER_INCH / 2.54
 
 
 class Exports:
@@ -39,19 +40,15 @@ class Exports:
     def workbook(self) -> None:
         from core.export.tables import export_workbook
 
-        document, extras = self.workspace.current, sorted(self.extras)
-        if document and (results := document.results) and (path := self._choose("Export workbook", "results.xlsx")):
+        results, extras = self.workspace.results, sorted(self.extras)
+        if results and (path := self._choose("Export workbook", "results.xlsx")):
             self._write(path, lambda monitor: export_workbook(results, path, extras, monitor))
 
     def summary(self) -> None:
         from core.export.spreadsheets import write_csv
 
-        document = self.workspace.current
-        if (
-            document
-            and (results := document.results)
-            and (path := self._choose("Export the results table", "summary.csv"))
-        ):
+        results = self.workspace.results
+        if results and (path := self._choose("Export the results table", "summary.csv")):
             self._write(
                 path, lambda monitor: write_files({path: lambda file: write_csv(results.summary, file, monitor)})
             )
@@ -73,12 +70,8 @@ class Exports:
     def praat(self) -> None:
         from core.export.praat import export_praat
 
-        document = self.workspace.current
-        if (
-            document
-            and (results := document.results)
-            and (folder := self._choose_folder("Export Praat objects into", "*.OTGrammar"))
-        ):
+        results = self.workspace.results
+        if results and (folder := self._choose_folder("Export Praat objects into", "*.OTGrammar")):
             self._write(folder, lambda monitor: export_praat(list(results.grid.cells.values()), folder, monitor))
 
     def figure(self, card: Card) -> None:

@@ -95,7 +95,7 @@ class Menus:
         exports, workspace = self.window.exports, self.window.workspace
 
         def finished() -> bool:
-            return bool(workspace.current and workspace.current.results and workspace.current.results.complete)
+            return bool(workspace.results and workspace.results.complete)
 
         def has_grammar() -> bool:
             return finished() and bool(

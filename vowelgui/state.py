@@ -94,6 +94,10 @@ class Workspace(QObject):
         return self.current.study if self.current else Study()
 
     @property
+    def results(self) -> "Results | None":
+        return self.current.results if self.current else None
+
+    @property
     def training(self) -> bool:
         return self.jobs.busy(("train", self.current))
 

@@ -153,7 +153,7 @@ class Window(QMainWindow):
         workspace, document = self.workspace, self.workspace.current
         self.setWindowTitle(f"{document.name.replace('[*]', '[*][*]')}[*] – vowelgui" if document else "vowelgui[*]")
         self.setWindowModified(bool(document and document.modified))
-        results = document.results if document else None
+        results = workspace.results
         self.tabs.setTabVisible(FURTHER, bool(results and results.analyses))
         if document and results and not workspace.training and (document.stale or not results.complete):
             cause = "The settings have changed since these results" if document.stale else "This run did not finish"

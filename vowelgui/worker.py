@@ -12,7 +12,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from core.errors import Cancelled, InputError
+from core.errors import OUT_OF_MEMORY, Cancelled, InputError
 from core.monitor import Monitor
 
 _POLL_MS = 60
@@ -159,7 +159,7 @@ def explain(error: BaseException) -> str:
     if isinstance(error, InputError):
         return str(error)
     if isinstance(error, MemoryError):
-        return "There is not enough memory for this. Use fewer accounts, cues or tokens."
+        return OUT_OF_MEMORY
     logging.getLogger("vowelgui").error("Unexpected error", exc_info=error)
     return (
         f"That failed through a fault in vowelgui ({type(error).__name__}: {error}). Your data and study are unchanged."

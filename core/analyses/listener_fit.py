@@ -69,7 +69,7 @@ def listener_fit(design: Design, responses: Responses, monitor: Monitor, notes: 
     jobs = [(listener, condition) for listener in study.models for condition in design.whole_conditions()]
     rows = []
     for i, (listener, condition) in enumerate(jobs):
-        complete = np.logical_and.reduce([both.has(cue)[~training] for cue in condition.cues])
+        complete = both.has_all(condition.cues)[~training]
         counts = _counts(design, condition, responses) * complete[:, None]
         if not counts.any():
             raise InputError(f"No stimulus of {responses.table.name} has all of {condition.name} and a response.")

@@ -42,6 +42,9 @@ class Tokens:
             raise InputError(f"The cue {cue} needs more time points than the {len(points)} that the data has.")
         return points
 
+    def has_all(self, names: tuple[str, ...]) -> np.ndarray:
+        return np.logical_and.reduce([self.has(name) for name in names])
+
     def has(self, name: str) -> np.ndarray:
         """Which tokens have a value for the cue."""
         cue = Cue.parse(name)

@@ -85,6 +85,6 @@ class Design:
         return [*((titles.get(name, name), labels.codes == i) for i, name in enumerate(labels.names)), (ALL, True)]
 
     def _condition(self, cues: tuple[str, ...], subset: str, members: np.ndarray | bool) -> Condition:
-        complete = np.logical_and.reduce([self.tokens.has(cue) for cue in cues])
+        complete = self.tokens.has_all(cues)
         rows = np.flatnonzero(complete & members)
         return Condition(cues, subset, rows, self.tokens.vowel.take(rows), int(np.count_nonzero(~complete & members)))

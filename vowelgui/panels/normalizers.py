@@ -33,9 +33,7 @@ def unsupported(prepared: Prepared, study: Study, monitor: Monitor) -> dict[str,
     """The accounts that no cue set can use, with the reason."""
     try:
         tokens = usable(prepared, study.split).tokens
-        rows = {
-            cues: np.flatnonzero(np.logical_and.reduce([tokens.has(c) for c in cues])) for cues in study.cues if cues
-        }
+        rows = {cues: np.flatnonzero(tokens.has_all(cues)) for cues in study.cues if cues}
     except InputError:
         return {}  # Train will say so, and it is no fault of any account.
     reasons: dict[str, str] = {}

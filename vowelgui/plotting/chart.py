@@ -98,7 +98,7 @@ class Chart(pg.GraphicsView):
 
     def _paint(self, painter: QPainter) -> None:
         figure = self.zoomed_figure()
-        self._place()
+        self._place(figure)
         self._deadline, self._used = time.perf_counter() + _BUDGET_SECONDS, set()
         painter.save()
         paint(painter, figure, self.placed, theme_of(QGuiApplication.palette()), self._draw)
@@ -140,11 +140,11 @@ class Chart(pg.GraphicsView):
             self._under = target
             self.hovered.emit(target)
 
-    def _place(self) -> None:
+    def _place(self, zoomed: Figure) -> None:
         # Margins come from the whole view, so that a plot stays put while it is panned.
         layout = lay_out(self.figure, self.width(), self.height(), self.figure.legend_on_screen)
         frames = []
-        for plot, frame, box in zip(self.zoomed_figure().plots, layout.frames, self._boxes, strict=False):
+        for plot, frame, box in zip(zoomed.plots, layout.frames, self._boxes, strict=False):
             frames.append(frame._replace(x=plot.x[:2], y=plot.y[:2]))
             if box.geometry() != frame.rect:
                 box.setGeometry(frame.rect)

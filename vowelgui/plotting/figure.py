@@ -8,6 +8,9 @@ import numpy as np
 
 from vowelgui.plotting.canvas import Canvas, Frame
 
+# Figures are laid out in pixels of this size, whatever their resolution.
+PIXELS_PER_INCH = 96
+
 
 class Axis(NamedTuple):
     # The values at the left and right, or at the bottom and top. Either may be the greater.

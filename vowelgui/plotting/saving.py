@@ -11,11 +11,9 @@ from core.errors import InputError
 from core.monitor import Monitor
 from vowelgui.plotting.canvas import Canvas
 from vowelgui.plotting.colours import LIGHT
-from vowelgui.plotting.figure import Figure, Layer
+from vowelgui.plotting.figure import PIXELS_PER_INCH, Figure, Layer
 from vowelgui.plotting.painting import lay_out, paint
 
-# Figures are laid out in pixels of this size, whatever their resolution.
-PIXELS_PER_INCH = 96
 _MOST_PIXELS = 150_000_000
 
 

@@ -75,12 +75,12 @@ class Compare(Tab):
         self.setLayout(column(self._halves))
         self.table.picked.connect(self._pick_row)
         self.accuracy.chart.clicked.connect(self._pick_point)
-        self.confusion.chart.clicked.connect(self._pick_vowel)
+        self.confusion.chart.clicked.connect(self.pick_vowel)
         workspace.results_changed.connect(self.refresh_if_seen)
         workspace.focus_changed.connect(self.refresh_if_seen)
 
     def refresh(self) -> None:
-        results = self.workspace.current.results if self.workspace.current else None
+        results = self.workspace.results
         if not results or not results.grid.cells:
             self.workspace.jobs.cancel((self, "figures"))
             self._results = None
@@ -131,6 +131,3 @@ class Compare(Tab):
         if target and self._results:
             self.selected = next((key for key in self._results.grid.cells if key == target.value), None)
             self.refresh()
-
-    def _pick_vowel(self, target: Target | None) -> None:
-        self.workspace.toggle_vowel(target.vowel if target else None)

@@ -27,7 +27,7 @@ class Further(Tab):
         workspace.results_changed.connect(self.refresh_if_seen)
 
     def refresh(self) -> None:
-        results = self.workspace.current.results if self.workspace.current else None
+        results = self.workspace.results
         if not results or not results.analyses:
             return
         self.analysis.offer({name: analysis.title for name, analysis in ANALYSES.items() if name in results.analyses})

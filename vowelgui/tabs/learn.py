@@ -90,7 +90,7 @@ class Learn(Tab):
         self.accuracy.chart.clicked.connect(self._click_accuracy)
         for card in (self.course, self.detail):
             card.chart.hovered.connect(self._hover_constraint)
-            card.chart.clicked.connect(self._click_vowel)
+            card.chart.clicked.connect(self.pick_vowel)
         workspace.documents_changed.connect(self._start_afresh)
         workspace.training_started.connect(self._await_results)
         for signal in (workspace.study_changed, workspace.tokens_changed, workspace.results_changed):
@@ -325,9 +325,6 @@ class Learn(Tab):
         if target:
             self.account.select(target.value)
             self.refresh()
-
-    def _click_vowel(self, target: Target | None) -> None:
-        self.workspace.toggle_vowel(target.vowel if target else None)
 
     def _hover_constraint(self, target: Target | None) -> None:
         self.hovered = target.value if target and isinstance(target.value, tuple) else None

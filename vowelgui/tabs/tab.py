@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from core.monitor import Monitor
 from vowelgui.panels.card import Card
 from vowelgui.panels.keys import ENLARGE, RESTORE
+from vowelgui.plotting.figure import Target
 from vowelgui.state import Workspace
 from vowelgui.worker import Job
 
@@ -31,6 +32,9 @@ class Tab(QWidget):
                 part.setVisible(card is None or part is card or part.isAncestorOf(card))
         for each in self.findChildren(Card):
             each.enlarge.set_shape(RESTORE if each is card else ENLARGE)
+
+    def pick_vowel(self, target: Target | None) -> None:
+        self.workspace.toggle_vowel(target.vowel if target else None)
 
     def refresh(self) -> None:
         raise NotImplementedError

@@ -40,7 +40,7 @@ class Space:
         cues = cues if len(cues) > 1 else (*cues, "F2" if cues == ("F1",) else "F1")
         normalizer.account.check_cues(cues)
         rows = np.arange(len(tokens)) if rows is None else rows
-        rows = rows[np.logical_and.reduce([tokens.has(cue)[rows] for cue in cues])]
+        rows = rows[tokens.has_all(cues)[rows]]
         if not len(rows):
             raise Unsupported("no token has all of the cues")
         x = np.column_stack([normalizer.apply(cue)[rows] for cue in cues])
