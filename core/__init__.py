@@ -3,12 +3,13 @@
 from importlib import import_module
 from typing import Any
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 # Imported on first use, so that the window can appear before pandas and numba have loaded.
 _HOMES = {
     "core.data.load": ("load", "from_frame"),
-    "core.data.preparation": ("Filter", "Preparation", "prepare"),
+    "core.data.preparation": ("Preparation", "prepare"),
+    "core.data.rules": ("Filter",),
     "core.data.source": ("Source",),
     "core.errors": ("InputError",),
     "core.evaluation.splits": ("Split",),

@@ -11,6 +11,18 @@ class NeedsMapping(InputError):
     """The layout of a table is incomplete or ambiguous, and only the user can settle it."""
 
 
+class NeedsGenders(InputError):
+    """The gender labels are not understood, and only the user can say which mean women and which men."""
+
+    def __init__(self, message: str, labels: tuple[str, ...]) -> None:
+        super().__init__(message)
+        self.labels = labels
+
+
+class NeedsReferenceTalker(InputError):
+    """Some stimuli come from no talker of the data, and only the user can say whose parameters normalize them."""
+
+
 class DataChanged(InputError):
     """A data file differs from the one that a study was saved with."""
 

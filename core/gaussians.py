@@ -130,3 +130,12 @@ def log_densities(cues: np.ndarray, means: np.ndarray, whiteners: np.ndarray, co
             for i in range(n):
                 row[i] -= 0.5 * z[i] * z[i]
     return out
+
+
+def softmax_columns(logs: np.ndarray) -> np.ndarray:
+    """Turn each column of log weights into probabilities, in place. scipy's takes several times as long."""
+    logs -= logs.max(0)
+    # Below this, exp slows down many times on its way to a number that makes no difference.
+    np.exp(np.maximum(logs, -700, out=logs), out=logs)
+    logs /= logs.sum(0)
+    return logs

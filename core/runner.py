@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from core.analyses.adaptation import adaptation
-from core.analyses.listener_fit import listener_fit, read_responses
+from core.analyses.listener_fit import listener_fit
 from core.analyses.overlap import overlap
+from core.analyses.responses import read_responses
 from core.data.dataset import Dataset
 from core.data.load import load
 from core.data.preparation import prepare
@@ -28,7 +29,7 @@ def run(
 
     `snapshots` records the course of one learner in each cell. Neither it nor `threads` changes any result.
     """
-    monitor = monitor or Monitor()
+    monitor, threads = monitor or Monitor(), threads or cores()
     study = study.checked()
     dataset = load(study.data, monitor) if dataset is None else dataset
     responses = read_responses(study.responses, dataset, monitor) if study.responses.files else None
@@ -41,14 +42,14 @@ def run(
     if study.overlap:
         tables["overlap"] = overlap(design, monitor, notes)
     if responses:
-        tables["listener_fit"] = listener_fit(design, responses, monitor, notes)
+        tables["listener_fit"] = listener_fit(design, responses, monitor, threads, notes)
     if study.adaptation:
-        tables["adaptation"] = adaptation(design, monitor, notes)
+        tables["adaptation"] = adaptation(design, monitor, threads, notes)
 
     def so_far(grid: Grid) -> Results:
         return Results(study, design, grid.copy(), tables, tuple(notes))
 
-    grid = GridRun(design, monitor, lambda grid: monitor.on_partial(so_far(grid)), snapshots).run(threads or cores())
+    grid = GridRun(design, lambda grid: monitor.on_partial(so_far(grid)), snapshots).run(monitor, threads)
     if not grid.cells:
         key, reason = next(iter(grid.skipped.items()))
         raise InputError(f"Nothing could be evaluated. For {key.normalizer} on {key.cues}, {reason}.")

@@ -9,16 +9,17 @@ import numpy as np
 
 from core import limits
 from core.data.cues import Cue
-from core.data.preparation import Preparation
+from core.data.preparation import Preparation, Prepared
 from core.data.source import Source
-from core.data.tokens import Tokens
 from core.errors import InputError
 from core.evaluation.splits import Split
 from core.models import GLA, AnyListener
+from core.models.listener import Counting, Decision
 from core.normalization import Normalizer, account
 from core.settings import Settings, about
 
 ADAPTATION_SIZES = (2, 3, 5, 8, 12, 20, 30, 50, 100)
+THEMSELVES = "themselves"
 
 
 class Published(Settings, frozen=True):
@@ -38,6 +39,14 @@ class Study(Settings, frozen=True):
     cues: tuple[tuple[str, ...], ...] = (("F1", "F2"),)
     # Each value of this column is also analysed alone.
     subset_by: str = ""
+    counting: Annotated[
+        Counting,
+        about(
+            "Count equally",
+            "With vowels, a rare vowel weighs as much as a common one, in training and in the accuracy. With tokens, "
+            "as in both papers, chance is the share of the commonest vowel.",
+        ),
+    ] = "vowels"
     learners: Annotated[
         int,
         about("Learners", "How many GLA learners train on each fold. Their results are averaged.", ge=1, le=10_000),
@@ -63,12 +72,14 @@ class Study(Settings, frozen=True):
         Literal["auto", "folds"],
         about(
             "Intervals",
-            "Auto resamples test talkers, or tokens if there are under 8. Folds averages each fold's interval over "
-            "tokens, as Persson & Jaeger did.",
+            "Auto is over the test talkers, or over tokens if there is only one. Folds averages each fold's interval "
+            "over tokens, as Persson & Jaeger did.",
         ),
     ] = "auto"
     # Numbers of tokens heard from a new talker.
     adaptation: tuple[Annotated[int, msgspec.Meta(ge=1)], ...] = ()
+    # Whose parameters normalize stimuli that come from no talker of the data: a talker's name, or THEMSELVES.
+    reference_talker: str = ""
     # Two vowels.
     overlap: tuple[str, ...] = ()
     data: Source = msgspec.field(default_factory=Source)
@@ -93,10 +104,32 @@ class Study(Settings, frozen=True):
             )
         return self.replace(data=self.data.replace(checksums=()), responses=self.responses.replace(checksums=()))
 
-    def fit(
-        self, name: str, tokens: Tokens, basis: np.ndarray | None = None, training: np.ndarray | None = None
+    @property
+    def decisions(self) -> dict[str, Decision]:
+        """Each listener's decision rule. One that names none follows another that does, so that they compare."""
+        named: dict[str, Decision] = {m.name(): m.decision for m in self.models if m.decision != "auto"}
+        usual = {model.usual_decision for model in self.models}
+        default: Decision = usual.pop() if len(usual) == 1 else "criterion"
+        shared = next(iter(named.values()), default)
+        return {model.name(): named.get(model.name(), shared) for model in self.models}
+
+    def deciding_by(self, decision: str) -> "Study":
+        """Return a copy in which every listener names this rule, or with "auto" none does."""
+        return self.replace(models=tuple(model.replace(decision=decision) for model in self.models))
+
+    def deciding_as(self, other: "Study") -> "Study":
+        """Return a copy whose listeners name the rules that their namesakes in another study do."""
+        rules = {model.name(): model.decision for model in other.models}
+        return self.replace(models=tuple(m.replace(decision=rules.get(m.name(), m.decision)) for m in self.models))
+
+    def normalizer(
+        self, name: str, prepared: Prepared, basis: np.ndarray | None = None, training: np.ndarray | None = None
     ) -> Normalizer:
-        return account(name).fit(tokens, basis, training, self.duration, self.dynamics)
+        """Fit an account on the talkers' whole speech, for the tokens that pass the filters.
+
+        `basis` and `training` mask the speech, as in `Account.fit`.
+        """
+        return account(name).fit(prepared.speech, basis, training, self.duration, self.dynamics).on(prepared.tokens)
 
     def checked(self) -> "Study":
         """With every value within its limits and cues in their standard spelling, or an InputError."""

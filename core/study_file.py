@@ -13,9 +13,8 @@ from core.errors import InputError
 from core.export.writing import write_files
 from core.normalization import ACCOUNTS
 from core.study import Study, from_builtins
+from core.study_formats import FORMAT, migrated
 from resources import EXAMPLES
-
-FORMAT = 1
 
 
 def read_study(path: Path | str) -> Study:
@@ -36,7 +35,7 @@ def read_study(path: Path | str) -> Study:
         raise InputError(f"{path.name} is cut off: its last section, [saved_by], is missing.")
     saved_in = Path(str(settings.pop("saved_in", path.parent)))
     try:
-        study = from_builtins(settings)
+        study = from_builtins(migrated(settings, version))
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from error
 

@@ -7,11 +7,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(names: Iterable[str], most: int = 6) -> str:
+def listed(names: Iterable[str], most: int = 6, joiner: str = "and") -> str:
+    """Join names as in a sentence: "a, b and c", or "a, b and 5 more"."""
     items = list(names)
     if len(items) > most:
-        return f"{', '.join(items[:most])} and {len(items) - most:,} more"
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+        return f"{', '.join(items[:most])} {joiner} {len(items) - most:,} more"
+    return f" {joiner} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def quoted(text: str) -> str:

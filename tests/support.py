@@ -87,3 +87,11 @@ def praat_learns(folder, stem, settings, seed=1):
         'writeInfoLine: correct, " ", learning, " ", testing',
     )
     return tuple(map(float, lines[-1].split()))
+
+
+def noise(counts, talkers=10, seed=0):
+    """Simulated tokens whose cues say nothing about the vowel. Each talker has so many tokens of each vowel."""
+    vowels = np.repeat(list("iauɛɔ")[: len(counts)], counts)
+    f1, f2 = np.random.default_rng(seed).normal([500, 1500], [60, 200], (talkers * len(vowels), 2)).T
+    talker = np.char.add("t", np.arange(talkers).astype(str)).repeat(len(vowels))
+    return pd.DataFrame({"talker": talker, "vowel": np.tile(vowels, talkers), "F1": f1, "F2": f2})

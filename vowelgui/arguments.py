@@ -1,22 +1,27 @@
 """The command line's options, and the study that they describe."""
 
 import argparse
-from typing import Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from msgspec import inspect
 
 from core import __version__
-from core.data.preparation import Filter, Preparation
+from core.data.preparation import Preparation, usual_stage
+from core.data.rules import Filter
 from core.data.source import ROLES, SEPARATORS, Source
 from core.errors import InputError
 from core.evaluation.splits import Split
 from core.models import LISTENERS
+from core.models.listener import DECISIONS
 from core.normalization import ACCOUNTS
 from core.replications import REPLICATIONS
 from core.settings import Settings, parameters
-from core.study import ADAPTATION_SIZES, Study
+from core.study import ADAPTATION_SIZES, THEMSELVES, Study
 from core.words import listed, quoted
 from resources import EXAMPLES
+
+if TYPE_CHECKING:
+    from core.data.dataset import Dataset
 
 Options = argparse.Namespace
 S = TypeVar("S", bound=Settings)
@@ -52,10 +57,12 @@ def source(options: Options, files: list[str], mapping: str = "map") -> Source:
 
 
 def study(options: Options) -> Study:
+    """Return the study that the options describe. Its ranges are filters until `with_ranges_placed` sees the data."""
     filters = [Filter(column=column, keep=_names(values)) for column, values in map(_pair, options.keep)]
     filters += [Filter(column=column, drop=_names(values)) for column, values in map(_pair, options.drop)]
     filters += [_range(text) for text in options.range]
     preparation = Preparation(
+        cleaning=tuple(map(_discarding, options.discard)),
         filters=tuple(filters),
         points=options.points,
         require=options.require,
@@ -81,7 +88,25 @@ def study(options: Options) -> Study:
             overlap=options.overlap,
             responses=source(options, options.responses, "responses_map"),
         )
+        result = with_answers(result, options)
     return _given(result, options).checked()
+
+
+def with_ranges_placed(study: Study, dataset: "Dataset") -> Study:
+    """Move each range on a cue from the filters to the cleaning."""
+    settings = study.preparation
+    moved = tuple(
+        rule for rule in settings.filters if rule.has_range and usual_stage(rule.column, dataset) == "cleaning"
+    )
+    filters = tuple(rule for rule in settings.filters if rule not in moved)
+    return study.replace(preparation=settings.replace(cleaning=settings.cleaning + moved, filters=filters))
+
+
+def with_answers(study: Study, options: Options) -> Study:
+    """Apply the options that every command which trains has, also over a saved study."""
+    split = study.split.replace(women=options.women or study.split.women, men=options.men or study.split.men)
+    study = study.replace(split=split, reference_talker=options.reference_talker or study.reference_talker)
+    return study.deciding_by(options.decision) if options.decision else study
 
 
 def _window_parser() -> Parser:
@@ -135,6 +160,7 @@ def _command_parser(command: str) -> Parser:
     if command == "evaluate":
         _evaluation(parser)
     if command in ("evaluate", "run", "replicate"):
+        _answers(parser)
         add = parser.add_argument_group("further output").add_argument
         add("--trajectories", action="store_true", help="write every ranking at every snapshot")
         add("--predictions", action="store_true", help="write what was heard for each test token")
@@ -162,16 +188,30 @@ def _reading(parser: Parser) -> None:
 
 
 def _preparing(parser: Parser) -> None:
-    group = parser.add_argument_group("choosing and cleaning tokens")
+    add = parser.add_argument_group("filters (after normalizing, so they change no normalized value)").add_argument
+    add("--keep", action="append", default=[], metavar="COLUMN=A,B", help="analyse only these values")
+    add("--drop", action="append", default=[], metavar="COLUMN=A,B", help="analyse all but these values")
+    add("--range", action="append", default=[], metavar="COLUMN=LOW:HIGH",
+        help="keep numbers in this range; on a cue, this is cleaning")  # fmt: skip
+    group = parser.add_argument_group("cleaning (before normalizing: what counts as a talker's speech)")
     add = group.add_argument
-    add("--keep", action="append", default=[], metavar="COLUMN=A,B", help="keep only these values")
-    add("--drop", action="append", default=[], metavar="COLUMN=A,B", help="exclude these values")
-    add("--range", action="append", default=[], metavar="COLUMN=LOW:HIGH", help="keep numbers in this range")
+    add("--discard", action="append", default=[], metavar="COLUMN=A,B",
+        help="discard these values, or with COLUMN!=A,B all others")  # fmt: skip
     add("--points", type=_names, default=(), metavar="35,50,65", help="the time points to average")
     add("--require", type=_names, default=(), metavar="CUES", help="keep only tokens that have these cues")
     add("--exclude", type=_numbers, default=(), metavar="3,17", help="single tokens, counted from 1")
     add("--rename", action="append", default=[], metavar="OLD=NEW", help="rename a vowel; equal names merge")
     _parameters(group, Preparation)
+
+
+def _answers(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--decision", choices=DECISIONS, help="every listener gives its best guess (criterion), or each vowel in "
+        "proportion (luce). Default: luce for the GLA alone, and otherwise criterion.")  # fmt: skip
+    add("--reference-talker", default="", metavar="NAME",
+        help=f"whose parameters normalize stimuli from no talker of the data, or {THEMSELVES}")  # fmt: skip
+    for gender in ("women", "men"):
+        add(f"--{gender}", type=_names, default=(), metavar="LABELS", help=f"the gender labels of {gender}, for draws")
 
 
 def _evaluation(parser: Parser) -> None:
@@ -258,6 +298,13 @@ def _pair(text: str, form: str = "COLUMN=VALUES") -> tuple[str, str]:
     if not equals:
         raise InputError(f"{quoted(text)} should have the form {form}.")
     return name.strip(), value.strip()
+
+
+def _discarding(text: str) -> Filter:
+    column, values = _pair(text)
+    if column.endswith("!"):
+        return Filter(column=column[:-1].strip(), keep=_names(values))
+    return Filter(column=column, drop=_names(values))
 
 
 def _range(text: str) -> Filter:

@@ -5,11 +5,13 @@ import os
 import sys
 from collections.abc import Sequence
 
-from core.errors import OUT_OF_MEMORY, DataChanged, InputError, NeedsMapping
+from core.errors import OUT_OF_MEMORY, DataChanged, InputError, NeedsGenders, NeedsMapping, NeedsReferenceTalker
 from vowelgui import arguments
 
 ADVICE: dict[type[InputError], str] = {
     NeedsMapping: " Use --map ROLE=COLUMN (or ROLE= for none), or another reading option from --help.",
+    NeedsGenders: " Name them with --women LABELS and --men LABELS.",
+    NeedsReferenceTalker: " Name a talker with --reference-talker NAME, or give it the word themselves.",
     DataChanged: " To run it on the new data, add --accept-changes.",
 }
 

@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from core import runner
+from core.data.dataset import Dataset
 from core.data.load import load
 from core.data.preparation import Prepared, prepare
 from core.errors import InputError
@@ -24,20 +25,21 @@ from core.replications import REPLICATIONS
 from core.results import ON_REQUEST, Results
 from core.study import Study
 from core.study_file import read_study
-from core.words import counted
+from core.words import counted, listed
 from vowelgui import arguments
 from vowelgui.arguments import Options
 
 
 def inspect(options: Options) -> None:
-    prepared = _prepared(arguments.study(options))
+    study, dataset = _study_and_data(options)
+    prepared = prepare(dataset, study.preparation)
     summary = prepared.summary()
     print(json.dumps(summary, ensure_ascii=False, indent=2) if options.json else _described(prepared, summary))
 
 
 def normalize(options: Options) -> None:
-    study = arguments.study(options)
-    prepared = _prepared(study)
+    study, dataset = _study_and_data(options)
+    prepared = prepare(dataset, study.preparation)
     with _progress() as monitor:
         notes = export_normalized(study, prepared, Path(options.output), monitor)
     _tell([*prepared.notes(), *notes])
@@ -45,7 +47,8 @@ def normalize(options: Options) -> None:
 
 
 def evaluate(options: Options) -> None:
-    _run(arguments.study(options), Path(options.output), options)
+    study, dataset = _study_and_data(options)
+    _run(study, Path(options.output), options, dataset=dataset)
 
 
 def run(options: Options) -> None:
@@ -74,17 +77,22 @@ def replicate(options: Options) -> None:
     write_files({folder / "summary.csv": lambda file: write_csv(pd.concat(summaries), file, Monitor())})
 
 
-def _prepared(study: Study) -> Prepared:
+def _study_and_data(options: Options) -> tuple[Study, Dataset]:
+    study = arguments.study(options)
     with _progress() as monitor:
-        return prepare(load(study.data, monitor), study.preparation)
+        dataset = load(study.data, monitor)
+    return arguments.with_ranges_placed(study, dataset), dataset
 
 
-def _run(study: Study, folder: Path, options: Options, study_file: Path | None = None) -> Results:
+def _run(
+    study: Study, folder: Path, options: Options, study_file: Path | None = None, dataset: Dataset | None = None
+) -> Results:
+    study = arguments.with_answers(study, options)
     if folder.is_file():
         raise InputError(f"{folder} is a file. Name a folder for the results.")
     extras = [name for name in ON_REQUEST if getattr(options, name)]
     with _progress() as monitor:
-        results = runner.run(study, monitor=monitor, threads=options.threads, snapshots=options.trajectories)
+        results = runner.run(study, dataset, monitor, options.threads, snapshots=options.trajectories)
         export_folder(results, folder, extras, monitor, study_file)
         if options.workbook:
             export_workbook(results, folder / "results.xlsx", extras, monitor)
@@ -93,7 +101,7 @@ def _run(study: Study, folder: Path, options: Options, study_file: Path | None =
     print(study.title or results.design.prepared.dataset.name)
     print(_accuracies(results))
     if "listener_fit" in results.analyses:
-        print("\nFit to listeners\n" + results.analyses["listener_fit"].iloc[:, :5].round(3).to_string(index=False))
+        print(_fits(results.table("listener_fit")))
     print(*(f"- {note}" for note in results.notes), f"Wrote the tables to {folder}\n", sep="\n")
     return results
 
@@ -101,13 +109,14 @@ def _run(study: Study, folder: Path, options: Options, study_file: Path | None =
 def _accuracies(results: Results) -> str:
     summary, tokens = results.summary, results.design.tokens
     published = [column for column in summary if column.startswith("published")]
-    table = summary[["model", "normalizer", "cues", "subset", "accuracy", "ci_low", "ci_high", *published]]
+    table = summary[["model", "normalizer", "cues", "subset", "accuracy", "ci_low", "ci_high", "chance", *published]]
     table = table.assign(normalizer=table["normalizer"].where(~summary["needs_labels"], table["normalizer"] + "*"))
     lines = [
         f"{counted(len(tokens), 'token')}, {counted(len(tokens.talker.names), 'talker')}, "
         f"{counted(len(tokens.vowel.names), 'vowel')}. Percent correct on held-out "
         f"{'tokens' if results.design.folds.kind == 'tokens' else 'talkers'}, with 95% intervals over "
         f"{' or '.join(summary['ci_unit'].unique())}.",
+        f"Decision rule: {listed(summary['decision'].unique())}. All {results.study.counting} count equally.",
         table.to_string(index=False, na_rep="", float_format=lambda value: f"{100 * value:.1f}"),
     ]
     if "published" in summary and len(gaps := 100 * (summary["accuracy"] - summary["published"]).abs().dropna()):
@@ -115,6 +124,12 @@ def _accuracies(results: Results) -> str:
             f"From {len(gaps)} published figures: {gaps.mean():.1f} points on average, {gaps.max():.1f} at most."
         )
     return "\n".join(lines)
+
+
+def _fits(fits: pd.DataFrame) -> str:
+    table = fits[["model", "normalizer", "cues", "log_likelihood", "ci_low", "ci_high", "lapse", "could_be_best"]]
+    heading = f"\nFit to listeners, held out by talker, with 95% intervals over {fits['ci_unit'].iloc[0]}"
+    return f"{heading}\n{table.round(3).to_string(index=False)}"
 
 
 def _described(prepared: Prepared, summary: dict[str, Any]) -> str:

@@ -146,7 +146,7 @@ class Documents:
 
         def check(source: Source) -> None:
             def work(monitor: Monitor) -> Source:
-                from core.analyses.listener_fit import read_responses
+                from core.analyses.responses import read_responses
 
                 return read_responses(source, document.dataset, monitor).source
 
@@ -158,7 +158,7 @@ class Documents:
             self.workspace.jobs.start(
                 Job(
                     work,
-                    lambda read: self.workspace.edit(document, responses=read),
+                    lambda read: self.workspace.edit(document, responses=read, reference_talker=""),
                     title="Reading responses",
                     failed=failed,
                 )

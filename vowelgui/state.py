@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from core.data.preparation import Prepared, prepare
+from core.errors import NeedsGenders, NeedsReferenceTalker
 from core.monitor import Monitor
 from core.study import Study
 from vowelgui.plotting.colours import colours_for
@@ -16,8 +17,11 @@ from vowelgui.worker import Job, Jobs, explain
 if TYPE_CHECKING:
     from core.data.dataset import Dataset
     from core.results import Results
+    from core.review import Review
 
 _UNDO_STEPS = 200
+# Besides the preparation, these settings decide which tokens are left out.
+_LAYING_OUT = ("cues", "split", "subset_by", "counting", "seed")
 
 
 @dataclass(eq=False)
@@ -32,6 +36,8 @@ class Document:
     results: "Results | None" = None
     # The study that the results come from, as the window had it.
     trained: Study | None = None
+    # Follows the study and its tokens after a moment.
+    review: "Review | None" = None
     undo: list[Study] = field(default_factory=list)
     redo: list[Study] = field(default_factory=list)
 
@@ -79,6 +85,9 @@ class Workspace(QObject):
     results_changed = Signal()
     focus_changed = Signal()
     training_started = Signal()
+    reviewed = Signal()
+    # Training stopped for something that only the user can say. It carries the document and the error.
+    question = Signal(object, object)
     message = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -107,6 +116,7 @@ class Workspace(QObject):
             self.documents[self.documents.index(replacing)] = document
         else:
             self.documents.append(document)
+        self._review(document)
         self.select(document)
 
     def select(self, document: Document | None) -> None:
@@ -158,8 +168,9 @@ class Workspace(QObject):
         self.pick(tokens=())
         self.edit_preparation(exclude=tuple(sorted(excluded)))
 
-    def train(self) -> None:
-        if not (document := self.current) or self.training:
+    def train(self, document: Document | None = None) -> None:
+        document = document or self.current
+        if not document or self.jobs.busy(("train", document)):
             return
         study, dataset = document.study, document.dataset
 
@@ -169,7 +180,9 @@ class Workspace(QObject):
             return run(study, dataset, monitor, snapshots=True)
 
         show = partial(self._show_results, document, study)
-        self.jobs.start(Job(work, show, ("train", document), "Training", partial=show))
+        self.jobs.start(
+            Job(work, show, ("train", document), "Training", partial(self._training_failed, document), show)
+        )
         self.training_started.emit()
 
     def stop(self) -> None:
@@ -182,10 +195,35 @@ class Workspace(QObject):
             self.jobs.start(
                 Job(lambda _: prepare(document.dataset, study.preparation), done, ("prepare", document), failed=failed)
             )
+        elif any(getattr(study, name) != getattr(before, name) for name in _LAYING_OUT):
+            self._review(document)
+        if document.results and document.trained and document.trained.deciding_as(study) != document.trained:
+            self._show_results(document, document.trained, document.results)
         self.study_changed.emit()
+
+    def _review(self, document: Document) -> None:
+        study, prepared = document.study, document.prepared
+
+        def work(monitor: Monitor) -> "Review":
+            from core.review import review
+
+            return review(study, prepared)
+
+        def done(found: "Review") -> None:
+            document.review = found
+            self.reviewed.emit()
+
+        self.jobs.start(Job(work, done, ("review", document)))
+
+    def _training_failed(self, document: Document, error: Exception) -> None:
+        if isinstance(error, NeedsGenders | NeedsReferenceTalker):
+            self.question.emit(document, error)
+        else:
+            self.message.emit(explain(error))
 
     def _show_tokens(self, document: Document, prepared: Prepared) -> None:
         document.prepared = prepared
+        self._review(document)
         if document is self.current:
             if self.focus.vowel not in prepared.tokens.vowel.names:
                 self.pick(vowel=None)
@@ -198,10 +236,11 @@ class Workspace(QObject):
         self.study_changed.emit()
 
     def _show_results(self, document: Document, study: Study, results: "Results") -> None:
-        document.results, document.trained = results, study
+        """The results follow the study's decision rule as it is now, since that takes no training."""
+        document.results, document.trained = results.deciding_as(document.study), study.deciding_as(document.study)
         if document is self.current:
             self.results_changed.emit()
 
     def _forget(self, document: Document) -> None:
-        self.jobs.cancel(("train", document))
-        self.jobs.cancel(("prepare", document))
+        for work in ("train", "prepare", "review"):
+            self.jobs.cancel((work, document))

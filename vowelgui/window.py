@@ -1,5 +1,7 @@
 """The main window: datasets on the left, the study on the right, and the tabs between."""
 
+from functools import partial
+
 from PySide6.QtCore import QByteArray, QSettings, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QProgressBar, QSplitter, QTabWidget
@@ -10,6 +12,8 @@ from vowelgui.exports import Exports
 from vowelgui.menus import Menus
 from vowelgui.panels.card import Card
 from vowelgui.panels.datasets import Datasets
+from vowelgui.panels.distortion import DistortionBanner
+from vowelgui.panels.questions import ask_and_train
 from vowelgui.panels.selector import Selector
 from vowelgui.panels.widgets import Banner, column, holding, label, link, splitter
 from vowelgui.state import Workspace
@@ -48,7 +52,8 @@ class Window(QMainWindow):
         for tab in tabs:
             self.tabs.addTab(tab, type(tab).__name__)
         self.message, self.outdated = Banner(closable=True), Banner()
-        middle = column(self.message, self.outdated, self.tabs)
+        self.distortion = DistortionBanner(workspace)
+        middle = column(self.message, self.distortion, self.outdated, self.tabs)
         middle.setStretchFactor(self.tabs, 1)
         middle.setContentsMargins(0, 4, 0, 0)
         panels = splitter("panels", False, {self.datasets: 1, holding(middle): 1, self.selector: 1})
@@ -75,6 +80,7 @@ class Window(QMainWindow):
                 card.export_wanted.connect(self.exports.figure)
                 card.enlarge_wanted.connect(tab.toggle_enlarged)
         workspace.message.connect(self.message.say)
+        workspace.question.connect(partial(ask_and_train, self, workspace))
         workspace.training_started.connect(self._show_training)
         workspace.documents_changed.connect(self.message.hide)
         for signal in (

@@ -1,116 +1,177 @@
 """Accuracy on a new talker against the number of that talker's tokens heard so far."""
 
 from collections import defaultdict
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
 
-from core.analyses.training import train_accounts
 from core.data.labels import Labels
 from core.data.tokens import Tokens
 from core.errors import InputError
-from core.evaluation import intervals
-from core.evaluation.design import ADAPTING, Condition, Design
+from core.evaluation.design import Condition, Design
+from core.evaluation.intervals import Jackknife
 from core.evaluation.scores import score
+from core.evaluation.trials import ADAPTING, Outcome, Part, Trainer, Trial
 from core.groups import turn_within
 from core.models import Listener, Model
-from core.models.listener import generator
+from core.models.listener import DECISIONS, generator
 from core.monitor import Monitor
+from core.tables import Columns
 from core.words import listed
 
-# The tokens heard are drawn this many times, or fewer where the data alone give a steady mean.
-_DRAWS = 20
+# Each new talker is met this many times, or fewer where the data alone give a steady mean.
+_MEETINGS = 20
 _TOKENS_TESTED = 100_000
 
 
-def adaptation(design: Design, monitor: Monitor, notes: list[str]) -> pd.DataFrame:
+@dataclass(frozen=True, eq=False)
+class Meetings:
+    """A fold's new talkers, each met several times with their tokens in another order. One fit serves all meetings."""
+
+    design: Design
+    condition: Condition
+    fold: int
+
+    def part(self, heard: int) -> Part:
+        """Return the tokens that are left to test after so many of the talker's speech were heard."""
+        vowel = self.condition.vowel
+        return Part(Labels(vowel.codes[self.tested(heard)], vowel.names), partial(self._values, heard))
+
+    def tested(self, heard: int) -> np.ndarray:
+        """Return the positions of that part's tokens in the condition."""
+        return self._position[self._is_tested(heard)]
+
+    def _values(self, heard: int, account: str) -> np.ndarray:
+        normalizer = self.design.normalizer(account, self.fold).meeting(self._tokens, self._turn < heard)
+        return np.column_stack([normalizer.apply(cue)[self._is_tested(heard)] for cue in self.condition.cues])
+
+    def _is_tested(self, heard: int) -> np.ndarray:
+        return (self._turn >= heard) & (self._position >= 0)
+
+    @cached_property
+    def _tokens(self) -> Tokens:
+        """The new talkers' speech once for each meeting, which stands as its talker."""
+        speech = self.design.prepared.speech
+        new = np.flatnonzero(self.design.speech_folds.test(self.fold))
+        count = int(np.clip(_TOKENS_TESTED // len(speech), 1, _MEETINGS))
+        tokens = speech.take(np.tile(new, count))
+        meeting = np.repeat(np.arange(count), len(new)) * len(tokens.talker.names) + tokens.talker.codes
+        return replace(tokens, talker=Labels(meeting, tokens.talker.names * count))
+
+    @cached_property
+    def _turn(self) -> np.ndarray:
+        """When each token is heard in its meeting, from 0."""
+        meeting, rng = self._tokens.talker.codes, generator(self.design.study.seed, ADAPTING, self.fold)
+        return turn_within(meeting, np.argsort(meeting + rng.random(len(meeting))))
+
+    @cached_property
+    def _position(self) -> np.ndarray:
+        """Each token's position in the condition, or −1 if the fold does not test it."""
+        test, position = self.condition.tests[self.fold], np.full(len(self.design.prepared.dataset), -1)
+        position[self.design.tokens.index[self.condition.rows[test]]] = test
+        return position[self._tokens.index]
+
+
+def adaptation(design: Design, monitor: Monitor, threads: int, notes: list[str]) -> pd.DataFrame:
+    """Return a row for each listener, account, condition, number of tokens heard and decision rule."""
     study = design.study
     if len(design.tokens.talker.names) < 2:
         raise InputError("Adapting to a new talker takes at least two talkers, and the data has one.")
     if design.folds.kind == "tokens":
         design = Design(study, design.prepared, study.split.replace(kind="talkers"))
-    usual = int(np.median(design.tokens.talker.counts()))
-    sizes = sorted({n for n in study.adaptation if n < usual})
+    sizes = _sizes(design, notes)
+    folds = sum(len(condition.tests) for condition in design.conditions)
+    trainer = Trainer(study, monitor, threads, "Adapting to new talkers", folds * len(study.models))
+    rows: list[Columns] = []
+    for listener in study.models:
+        for condition in design.conditions:
+            rows += _curves(design, listener, condition, sizes, trainer, notes)
+    if not rows:
+        raise InputError("Adaptation cannot be tested: no account has talkers who share the vowels.")
+    return pd.DataFrame(rows)
+
+
+def _sizes(design: Design, notes: list[str]) -> list[int]:
+    """Return the study's numbers of tokens that leave most talkers some to test."""
+    talker, wanted = design.prepared.speech.talker, set(design.study.adaptation)
+    usual = int(np.median(talker.counts()[np.unique(talker.codes[design.prepared.kept])]))
+    sizes = sorted(n for n in wanted if n < usual)
     if not sizes:
         raise InputError(
             f"Adaptation needs tokens left to test, and most talkers have {usual}. Choose smaller numbers."
         )
-    if unused := sorted(set(study.adaptation) - set(sizes)):
+    if unused := sorted(wanted - set(sizes)):
         notes.append(f"Adaptation leaves out {listed(map(str, unused))} tokens heard: most talkers have only {usual}.")
-    jobs = [(listener, condition) for listener in study.models for condition in design.whole_conditions()]
-    rows = []
-    for i, (listener, condition) in enumerate(jobs):
-        # Per account and size, for each token: the sum of its scores, its tests, and its tests with no parameters.
-        sums: dict[tuple[str, int], np.ndarray] = defaultdict(lambda: np.zeros((3, len(design.tokens))))
-        skipped: dict[str, str] = {}
-        for fold in range(len(design.folds)):
-            monitor.progress((i + fold / len(design.folds)) / len(jobs), "Adapting to new talkers")
-            for name, model in train_accounts(design, listener, condition, fold, monitor, skipped).items():
-                for n in sizes:
-                    _test_after(n, design, condition, fold, name, model, monitor, sums[name, n])
-        rows += [
-            _row(design, listener, condition, *key, total)
-            for key, total in sums.items()
-            if key[0] not in skipped and total[1].any()
-        ]
-    if not rows:
-        raise InputError("Adaptation cannot be tested: the data supports none of the chosen accounts.")
-    return pd.DataFrame(rows)
+    return sizes
 
 
-def _test_after(
-    n: int, design: Design, condition: Condition, fold: int, name: str, model: Model, monitor: Monitor, sums: np.ndarray
-) -> None:
-    """Each draw is a copy of the new talkers under numbers of its own, so that one fit serves all draws."""
-    tokens = design.tokens
-    train, new = np.flatnonzero(design.folds.train(fold)), np.flatnonzero(design.folds.test(fold))
-    draws = int(np.clip(_TOKENS_TESTED // len(tokens), 1, _DRAWS))
-    rows = np.concatenate([train, np.tile(new, draws)])
-    copy = np.concatenate([np.zeros(len(train), np.int32), np.repeat(np.arange(draws, dtype=np.int32), len(new))])
-    copies = _with_copied_talkers(tokens, rows, copy)
+def _curves(
+    design: Design, listener: Listener, condition: Condition, sizes: list[int], trainer: Trainer, notes: list[str]
+) -> list[Columns]:
+    """Return the rows of one listener in one condition."""
+    # By size: the tested positions and their folds. By account and size: the scores. Each has a piece per fold.
+    tested, folds, scores = defaultdict(list), defaultdict(list), defaultdict(list)
+    skipped: dict[str, str] = {}
 
-    rng = generator(design.study.seed, ADAPTING, fold)
-    turn = turn_within(copies.talker.codes, np.argsort(copies.talker.codes + rng.random(len(rows))))
-    training = np.arange(len(rows)) < len(train)
-    normalizer = design.study.fit(name, copies, training | (turn < n), training)
+    def trials() -> Iterator[Trial]:
+        for fold in condition.tests:
+            meetings = Meetings(design, condition, fold)
+            for n in sizes:
+                tested[n].append(meetings.tested(n))
+                folds[n].append(np.full(len(tested[n][-1]), fold))
+            training = design.part(condition, fold, condition.training(fold))
+            yield Trial(listener, condition.cues, fold, training, [meetings.part(n) for n in sizes])
 
-    vowel = np.full(len(tokens), -1)
-    vowel[condition.rows] = condition.vowel.codes
-    tested = ~training & (turn >= n) & (vowel[rows] >= 0)
-    x, rows = np.column_stack([normalizer.apply(cue)[tested] for cue in condition.cues]), rows[tested]
-    # Where n tokens leave the account undefined, the listener can only guess.
-    defined = np.isfinite(x).all(1)
-    correct = np.full(len(x), 1 / len(model.vowels))
-    correct[defined] = score(model, x[defined], vowel[rows][defined], rng, monitor).correct
-    for total, values in zip(sums, (correct, None, ~defined), strict=True):
-        total += np.bincount(rows, values, len(tokens))
+    def gather(outcome: Outcome) -> None:
+        skipped.update(outcome.skipped)
+        for account, measures in outcome.measures.items():
+            for n, measure in zip(sizes, measures, strict=True):
+                scores[account, n].append(measure)
 
-
-def _with_copied_talkers(tokens: Tokens, rows: np.ndarray, copy: np.ndarray) -> Tokens:
-    talkers, codes = np.unique(copy * len(tokens.talker.names) + tokens.talker.codes[rows], return_inverse=True)
-    return replace(tokens.take(rows), talker=Labels(codes, tuple(map(str, talkers))))
-
-
-def _row(
-    design: Design, listener: Listener, condition: Condition, name: str, n: int, sums: np.ndarray
-) -> dict[str, object]:
-    tested = sums[1] > 0
-    correct, tests, guesses = sums[:, tested]
-    talker = design.tokens.talker.codes[tested]
-    by_talker = len(np.unique(talker)) >= intervals.MIN_TALKERS
-    unit = talker if by_talker else np.arange(len(talker))
-    low, high = intervals.interval(intervals.resampled_means(correct / tests, tests, unit, design.study.seed))
-    return {
-        "model": listener.name(),
-        "normalizer": name,
-        "cues": condition.name,
-        "tokens_heard": n,
-        "accuracy": correct.sum() / tests.sum(),
-        "ci_low": low,
-        "ci_high": high,
-        "chance": 1 / len(condition.vowel.names),
-        "ci_unit": "talkers" if by_talker else "tokens",
-        "talkers": len(np.unique(talker)),
-        "guessed": guesses.sum() / tests.sum(),
+    trainer.run(trials(), _score_or_guess, gather)
+    notes += [f"Skipped {account} in adaptation: {reason}." for account, reason in skipped.items()]
+    jackknives = {
+        n: condition.jackknife_of(np.concatenate(tested[n]), np.concatenate(folds[n]))
+        for n in tested
+        if any(map(len, tested[n]))
     }
+    rows = []
+    for (account, n), pieces in scores.items():
+        if account not in skipped and n in jackknives:
+            which = {"model": listener.name(), "normalizer": account, "cues": condition.name}
+            which |= {"subset": condition.subset}
+            rows += [which | row for row in _points(condition, n, jackknives[n], np.hstack(pieces))]
+    return rows
+
+
+def _score_or_guess(
+    model: Model, x: np.ndarray, vowel: Labels, rng: "np.random.Generator", monitor: Monitor
+) -> np.ndarray:
+    """Return a row of scores for each decision rule, and a last row that marks guesses.
+
+    Where the tokens heard leave the account undefined, the listener can only guess.
+    """
+    defined = np.isfinite(x).all(1)
+    scores = np.empty((len(DECISIONS) + 1, len(x)), np.float32)
+    scores[:-1], scores[-1] = vowel.among(model.vowels) / len(model.vowels), ~defined
+    scores[:-1, defined] = score(model, x[defined], Labels(vowel.codes[defined], vowel.names), rng, monitor).correct
+    return scores
+
+
+def _points(condition: Condition, heard: int, jackknife: Jackknife, scores: np.ndarray) -> Iterator[Columns]:
+    for decision, correct in zip(DECISIONS, scores, strict=False):
+        accuracy, low, high = jackknife.accuracy(correct).interval
+        yield {
+            "tokens_heard": heard,
+            "accuracy": accuracy,
+            "ci_low": low,
+            "ci_high": high,
+            "chance": condition.chance,
+            "decision": decision,
+            "ci_unit": jackknife.unit,
+            "talkers": jackknife.talkers,
+            "guessed": float(scores[-1].mean()),
+        }

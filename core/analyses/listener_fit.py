@@ -1,150 +1,194 @@
 """How well each account predicts what real listeners answered."""
 
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
-from core.analyses.training import train_accounts
-from core.data.columns import renumber
-from core.data.dataset import Dataset
+from core.analyses.responses import Responses
+from core.analyses.stimuli import Stimuli
 from core.data.labels import Labels
-from core.data.load import load
-from core.data.long_tables import first_rows
-from core.data.numbers import read_numbers
-from core.data.source import Source
-from core.data.tokens import Tokens
-from core.data.tracks import Tracks
-from core.errors import InputError, NeedsMapping, Unsupported
+from core.errors import InputError
 from core.evaluation.design import Condition, Design
+from core.evaluation.intervals import Interval, jackknife_variance, t_quantile
+from core.evaluation.splits import deal_talkers
+from core.evaluation.trials import FOLDS, Outcome, Part, Trainer, Trial, learners_of
+from core.models import Listener, Model
+from core.models.listener import generator
 from core.monitor import Monitor
-from core.normalization import ACCOUNTS
-from core.words import counted, listed, quoted
+from core.normalization import ACCOUNTS, Normalizer
+from core.tables import Columns
+from core.words import counted, listed
+
+# A difference in log-likelihood below this is the fit's own imprecision.
+_NO_DIFFERENCE = 1e-5
 
 
-class Responses(NamedTuple):
-    source: Source
-    table: Dataset
-    # A row of the table for each different stimulus.
-    stimuli: np.ndarray
-    # Stimuli × the vowels of the production data, under their labels in the file.
-    counts: np.ndarray
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """The answers that one condition can be scored on."""
+
+    stimulus: np.ndarray
+    # Among the condition's vowels.
+    vowel: np.ndarray
+    count: np.ndarray
+    listener: np.ndarray | None
+
+    def mean(self, values: np.ndarray) -> Interval:
+        """Average a value per answer. The interval leaves out each stimulus in turn, and each listener."""
+        total, weight = self.count @ values, self.count.sum()
+        variances, freedoms = [], []
+        for unit in (self.stimulus, self.listener):
+            if unit is None:
+                continue
+            sums, weights = np.bincount(unit, self.count * values), np.bincount(unit, self.count)
+            if np.count_nonzero(weights) > 1:
+                without_each = (total - sums[weights > 0]) / (weight - weights[weights > 0])
+                variances.append(jackknife_variance(without_each))
+                freedoms.append(len(without_each) - 1)
+        if not np.ptp(self.stimulus):
+            reach = np.nan
+        elif not sum(variances):
+            reach = 0.0
+        else:
+            # Satterthwaite's degrees of freedom for a sum of variances.
+            freedom = sum(variances) ** 2 / (np.square(variances) / freedoms).sum()
+            reach = t_quantile(freedom) * np.sqrt(sum(variances))
+        return Interval(total / weight, total / weight - reach, total / weight + reach)
 
 
-def read_responses(source: Source, production: Dataset, monitor: Monitor) -> Responses:
-    """From a row per response, or from a column of counts for each vowel."""
-    table = load(source, monitor, needs_vowel=False)
-    vowels = production.vowel.names
-    stimulus = table.talker.codes.astype(np.int64)
-    for values in (*table.cues.values(), *(point for track in table.tracks.values.values() for point in track.T)):
-        stimulus = renumber(stimulus * len(table) + renumber(values))
-    counts = np.zeros((stimulus.max() + 1, len(vowels)))
-    if answers := table.others.get("response"):
-        given = ~answers.among(["", "NA"])
-        answers = answers.take(np.flatnonzero(given))
-        if unknown := [name for name in answers.names if name not in vowels]:
-            raise InputError(f"The response {quoted(unknown[0])} is not a vowel of the data: {listed(vowels, 40)}.")
-        np.add.at(counts, (stimulus[given], np.array([vowels.index(n) for n in answers.names], int)[answers.codes]), 1)
-    for v, vowel in enumerate(vowels):
-        if not answers and vowel in table.table:
-            votes, is_text, _ = read_numbers(table.table[vowel], source.decimal)
-            if is_text.any() or (votes < 0).any():
-                raise InputError(f"The column {quoted(vowel)} of {table.name} should hold counts of responses.")
-            counts[:, v] = np.bincount(stimulus, np.nan_to_num(votes))
-    if not counts.any():
-        raise NeedsMapping(
-            f"{table.name} has no responses. It needs a column named response, or a column of counts named after each "
-            f"vowel ({listed(vowels)})."
-        )
-    return Responses(table.source, table, first_rows(stimulus), counts)
-
-
-def listener_fit(design: Design, responses: Responses, monitor: Monitor, notes: list[str]) -> pd.DataFrame:
-    """Each listener trains on all the production data. Best first within each model and cue set."""
+def listener_fit(
+    design: Design, responses: Responses, monitor: Monitor, threads: int, notes: list[str]
+) -> pd.DataFrame:
+    """Return a row for each listener, cue set and account, best first. No listener trains on a stimulus's talker."""
     study = design.study
-    both, basis = _with_stimuli(design, responses, notes)
-    training = np.arange(len(both)) < len(design.tokens)
-    if (answers := responses.table.others.get("response")) and (blank := answers.among(["", "NA"]).sum()):
-        notes.append(f"{counted(blank, 'row')} of {responses.table.name} left out: no response.")
-    jobs = [(listener, condition) for listener in study.models for condition in design.whole_conditions()]
+    stimuli = Stimuli.of(responses.table, responses.stimuli, responses.talker, design.prepared, study.reference_talker)
+    notes += stimuli.notes
+    if responses.blank:
+        notes.append(f"{counted(responses.blank, 'row')} of {responses.table.name} left out: no response.")
+    if study.subset_by:
+        notes.append("The fit to listeners is for all subsets together, as the listeners could answer with any vowel.")
+    held_out = deal_talkers(len(stimuli.tokens.talker.names), study.split.folds, generator(study.seed, FOLDS))
+    learners = len(held_out) * len(study.cues) * sum(learners_of(listener, study) for listener in study.models)
+    trainer = Trainer(study, monitor, threads, "Fitting listeners' responses", learners)
     rows = []
-    for i, (listener, condition) in enumerate(jobs):
-        complete = both.has_all(condition.cues)[~training]
-        counts = _counts(design, condition, responses) * complete[:, None]
-        if not counts.any():
-            raise InputError(f"No stimulus of {responses.table.name} has all of {condition.name} and a response.")
-        if lost := responses.counts.sum() - counts.sum():
-            notes.append(
-                f"{lost:,.0f} responses left out of {condition.name}: a cue is missing or the vowel is excluded."
-            )
-        used = counts.any(1)
-        counts, stimuli = counts[used], np.flatnonzero(~training)[used]
-        skipped: dict[str, str] = {}
-        learners = study.learners if listener.stochastic else 1
-        cues, heard = {}, dict[str, np.ndarray]()
-        for learner in range(learners):
-            monitor.progress((i + learner / learners) / len(jobs), "Fitting listeners' responses")
-            for name, model in train_accounts(design, listener, condition, None, monitor, skipped, learner).items():
-                try:
-                    if name not in cues:
-                        cues[name] = study.fit(name, both, basis, training).matrix(condition.cues, stimuli)
-                    heard[name] = heard.get(name, 0.0) + model.probabilities(cues[name]) / learners
-                except Unsupported as reason:
-                    notes.append(f"Skipped {name} in the fit to listeners: {reason}.")
-        which = {"model": listener.name(), "cues": condition.name}
-        fits: list[dict[str, Any]] = [{"normalizer": name} | which | _fit(counts, p) for name, p in heard.items()]
-        fits.sort(key=lambda fit: -fit["log_likelihood"])
-        rows += [
-            fit | {"rank": rank, "needs_labels": ACCOUNTS[fit["normalizer"]].needs_labels}
-            for rank, fit in enumerate(fits, 1)
-        ]
+    for listener in study.models:
+        for condition in design.whole_conditions():
+            answers = _answers(design, condition, responses, stimuli, notes)
+            heard = _predictions(design, listener, condition, stimuli, answers, held_out, trainer, notes)
+            for fit in _ranked_fits(answers, heard, len(condition.vowel.names)):
+                rows.append({"model": listener.name(), "normalizer": "", "cues": condition.name} | fit)
     if not rows:
-        raise InputError("The responses cannot be fitted: the data supports none of the chosen accounts.")
-    table = pd.DataFrame(rows)
-    return table[["model", *table.columns.drop("model")]]
+        raise InputError(f"The responses cannot be fitted. {notes[-1]}")
+    return pd.DataFrame(rows)
 
 
-def _fit(counts: np.ndarray, heard: np.ndarray) -> dict[str, Any]:
+def _answers(design: Design, condition: Condition, responses: Responses, stimuli: Stimuli, notes: list[str]) -> Answers:
+    """Keep the answers that name one of the condition's vowels, to a stimulus that has its cues."""
+    vowel = responses.vowel.renamed(design.study.preparation.vowel_name).places_in(condition.vowel.names)
+    used = (vowel >= 0) & stimuli.complete(condition.cues, design.prepared.speech)[responses.stimulus]
+    if not used.any():
+        raise InputError(f"No stimulus of {responses.table.name} has all of {condition.name} and a response.")
+    if lost := responses.count[~used].sum():
+        notes.append(f"{lost:,.0f} responses left out of {condition.name}: a cue is missing or the vowel is excluded.")
+    listener = None if responses.listener is None else responses.listener[used]
+    return Answers(responses.stimulus[used], vowel[used], responses.count[used], listener)
+
+
+def _predictions(
+    design: Design,
+    listener: Listener,
+    condition: Condition,
+    stimuli: Stimuli,
+    answers: Answers,
+    held_out: np.ndarray,
+    trainer: Trainer,
+    notes: list[str],
+) -> dict[str, np.ndarray]:
+    """Return the probability of each answer, by account. `held_out` is folds × the stimuli's talkers."""
+    talker, answered = stimuli.tokens.talker, np.unique(answers.stimulus)
+    tests = [answered[talkers[talker.codes[answered]]] for talkers in held_out]
+    heard: dict[str, np.ndarray] = defaultdict(lambda: np.zeros((len(talker), len(condition.vowel.names))))
+    skipped: dict[str, str] = {}
+
+    def gather(outcome: Outcome) -> None:
+        skipped.update(outcome.skipped)
+        for account, (probabilities,) in outcome.measures.items():
+            vowels = [condition.vowel.names.index(name) for name in outcome.models[account].vowels]
+            heard[account][np.ix_(tests[outcome.trial.fold], vowels)] += probabilities / outcome.trial.learners
+
+    trials = (_trial(design, listener, condition, stimuli, fold, rows) for fold, rows in enumerate(tests) if len(rows))
+    trainer.run(trials, _probabilities, gather)
+    notes += [f"Skipped {account} in the fit to listeners: {reason}." for account, reason in skipped.items()]
+    return {account: p[answers.stimulus, answers.vowel] for account, p in heard.items() if account not in skipped}
+
+
+def _trial(
+    design: Design, listener: Listener, condition: Condition, stimuli: Stimuli, fold: int, rows: np.ndarray
+) -> Trial:
+    """Return the trial that tests on these stimuli, and trains on every talker but theirs."""
+    prepared, talkers = design.prepared, stimuli.tokens.talker.take(rows).names
+    training = condition.rows[~design.tokens.talker.among(talkers)[condition.rows]]
+    vowel = design.tokens.vowel.take(training)
+    if len(vowel.names) < 2:
+        raise InputError(
+            f"A listener never trains on the talker of its stimuli, and without {listed(talkers, 3)} the data has too "
+            "few vowels to train on. Add other talkers."
+        )
+
+    @cache
+    def normalizer(account: str) -> Normalizer:
+        return design.study.normalizer(account, prepared, training=~prepared.speech.talker.among(talkers))
+
+    train = Part(vowel, lambda account: normalizer(account).matrix(condition.cues, training))
+    test = Part(stimuli.tokens.vowel.take(rows), lambda name: stimuli.values(normalizer(name), condition.cues, rows))
+    return Trial(listener, condition.cues, fold, train, [test], learners_of(listener, design.study))
+
+
+def _probabilities(
+    model: Model, x: np.ndarray, vowel: Labels, rng: "np.random.Generator", monitor: Monitor
+) -> np.ndarray:
+    return model.probabilities(x)
+
+
+def _ranked_fits(answers: Answers, heard: dict[str, np.ndarray], vowels: int) -> Iterator[Columns]:
+    """Yield each account's fit, best first, with its paired difference from the best."""
+    lapses = {account: _best_lapse(answers.count, p, vowels) for account, p in heard.items()}
+    logs = {account: np.log((1 - lapse) * heard[account] + lapse / vowels) for account, lapse in lapses.items()}
+    ranked = sorted(logs, key=lambda account: -answers.count @ logs[account])
+    same_answer = np.unique(answers.stimulus * vowels + answers.vowel, return_inverse=True)[1]
+    alike = np.bincount(same_answer, answers.count)[same_answer]
+    shares = alike / np.bincount(answers.stimulus, answers.count)[answers.stimulus]
+    for rank, account in enumerate(ranked, 1):
+        fit, behind = answers.mean(logs[account]), answers.mean(logs[account] - logs[ranked[0]])
+        yield {
+            "normalizer": account,
+            "log_likelihood": fit.value,
+            "lapse": lapses[account],
+            "ci_low": fit.low,
+            "ci_high": min(fit.high, 0),
+            "difference_from_best": behind.value,
+            "difference_low": behind.low,
+            "difference_high": behind.high,
+            "could_be_best": not behind.high < -_NO_DIFFERENCE,
+            "floor": -np.log(vowels),
+            "ceiling": np.average(np.log(shares), weights=answers.count),
+            "responses": round(answers.count.sum()),
+            "stimuli": len(np.unique(answers.stimulus)),
+            "ci_unit": "stimuli" if answers.listener is None else "stimuli and listeners",
+            "rank": rank,
+            "needs_labels": ACCOUNTS[account].needs_labels,
+        }
+
+
+def _best_lapse(count: np.ndarray, heard: np.ndarray, vowels: int) -> float:
+    """Return the share of guesses under which the answers are likeliest."""
     from scipy.optimize import minimize_scalar
-    from scipy.special import xlogy
 
-    total, vowels = counts.sum(), counts.shape[1]
-    best = minimize_scalar(
-        lambda lapse: -xlogy(counts, (1 - lapse) * heard + lapse / vowels).sum() / total,
-        bounds=(0, 1),
-        options={"xatol": 1e-7},
-    )
-    return {
-        "log_likelihood": -best.fun,
-        "lapse": best.x,
-        "floor": -np.log(vowels),
-        "ceiling": xlogy(counts, counts / counts.sum(1, keepdims=True)).sum() / total,
-        "responses": round(total),
-        "stimuli": len(counts),
-    }
+    def loss(lapse: float) -> float:
+        return -np.average(np.log((1 - lapse) * heard + lapse / vowels), weights=count)
 
-
-def _counts(design: Design, condition: Condition, responses: Responses) -> np.ndarray:
-    """Stimuli × the listener's vowels, after the study's renaming and merging."""
-    renamed = [design.study.preparation.vowel_name(label) for label in design.prepared.dataset.vowel.names]
-    return responses.counts @ (np.array(renamed, object)[:, None] == np.array(condition.vowel.names, object))
-
-
-def _with_stimuli(design: Design, responses: Responses, notes: list[str]) -> tuple[Tokens, np.ndarray]:
-    """The production tokens followed by the stimuli, and which of them talkers' parameters are fitted on."""
-    tokens, table, rows = design.tokens, responses.table, responses.stimuli
-    preparation = design.study.preparation
-    cues = table.cues | (table.tracks.average(preparation.points) if preparation.points and table.tracks.points else {})
-    talker = table.talker.take(rows)
-    known = talker.among(tokens.talker.names)
-    if strangers := talker.take(np.flatnonzero(~known)).names:
-        notes.append(f"The stimuli of {listed(strangers)} are normalized on themselves: the data has no such talker.")
-    absent = np.full(len(table), np.nan)
-    both = Tokens(
-        np.arange(len(tokens) + len(rows)),
-        Labels.concatenate([tokens.talker, talker]),
-        Labels.concatenate([tokens.vowel, table.vowel.take(rows).renamed(preparation.vowel_name)]),
-        {cue: np.concatenate([values, cues.get(cue, absent)[rows]]) for cue, values in tokens.cues.items()},
-        Tracks.concatenate([tokens.tracks, table.tracks.take(rows)], [len(tokens), len(rows)]),
-    )
-    return both, np.concatenate([np.ones(len(tokens), bool), ~known])
+    return float(minimize_scalar(loss, bounds=(0, 1), options={"xatol": 1e-7}).x)

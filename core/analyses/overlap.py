@@ -13,27 +13,32 @@ POOLED = "(pooled)"
 
 
 def overlap(design: Design, monitor: Monitor, notes: list[str]) -> pd.DataFrame:
-    """A row for each account, cue set and talker, and one for all talkers pooled."""
+    """A row for each account, cue set, subset and talker, and one for all talkers pooled."""
     tokens, pair = design.tokens, [tidy(vowel) for vowel in design.study.overlap]
     if unknown := [vowel for vowel in pair if vowel not in tokens.vowel.names]:
         raise InputError(
             f"There is no vowel {quoted(unknown[0])} for overlap. There are {listed(tokens.vowel.names, 40)}."
         )
     tables = []
-    for condition in design.whole_conditions():
+    for condition in design.conditions:
+        if not set(pair) <= set(condition.vowel.names):
+            notes.append(f"No overlap for {condition.title}: it does not have both {listed(pair)}.")
+            continue
         rows = condition.rows[condition.vowel.among(pair)]
         second, talker = tokens.vowel.among(pair[1:])[rows], tokens.talker.take(rows)
         for i, name in enumerate(design.study.normalizers):
             monitor.progress(i / len(design.study.normalizers), "Measuring overlap")
             try:
                 x = design.cues(name, None, condition.cues, rows)
-            except Unsupported:
-                continue  # The grid reports the reason.
+            except Unsupported as reason:
+                notes.append(f"Skipped {name} in the overlap: {reason}.")
+                continue
+            which = {"normalizer": name, "cues": condition.name, "subset": condition.subset}
+            which |= {"vowel_a": pair[0], "vowel_b": pair[1]}
             for names, group in (([POOLED], np.zeros(len(rows), int)), (talker.names, talker.codes)):
-                which = {"normalizer": name, "cues": condition.name, "vowel_a": pair[0], "vowel_b": pair[1]}
                 tables.append(pd.DataFrame(which | {"talker": names} | measures(x, second, group, len(names))))
     if not tables:
-        raise InputError("Overlap cannot be measured: the data supports none of the chosen accounts.")
+        raise InputError(f"Overlap cannot be measured. {notes[-1]}")
     table = pd.concat(tables, ignore_index=True)
     if (table["note"] != "").any():
         notes.append("Some talkers have too few tokens of the two vowels for a measure of overlap; those are empty.")
@@ -42,6 +47,8 @@ def overlap(design: Design, monitor: Monitor, notes: list[str]) -> pd.DataFrame:
 
 def measures(x: np.ndarray, second: np.ndarray, group: np.ndarray, groups: int) -> dict[str, np.ndarray]:
     """For each group of tokens, between those of the `second` vowel and the rest."""
+    from scipy.special import betainc
+
     from core.gaussians import moments
 
     cues = x.shape[1]
@@ -63,4 +70,15 @@ def measures(x: np.ndarray, second: np.ndarray, group: np.ndarray, groups: int) 
     length, log_det = distance((a + b) / 2)
     affinity = np.exp(-length / 8 - log_det / 2 + (distance(a)[1] + distance(b)[1]) / 4)
     note = np.where(np.isnan(pillai + affinity), "too few tokens, or cues that do not vary", "")
-    return {"n_a": n_a.astype(int), "n_b": n_b.astype(int), "pillai": pillai, "bhattacharyya": affinity, "note": note}
+    # A few tokens of one and the same vowel score high too, so a score means little without these two.
+    by_chance = np.where(np.isnan(pillai), np.nan, cues / np.maximum(n_a + n_b - 1, 1))
+    p_value = betainc(np.maximum(n_a + n_b - cues - 1, 1) / 2, cues / 2, 1 - pillai)
+    return {
+        "n_a": n_a.astype(int),
+        "n_b": n_b.astype(int),
+        "pillai": pillai,
+        "pillai_by_chance": by_chance,
+        "p_value": p_value,
+        "bhattacharyya": affinity,
+        "note": note,
+    }

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from core.data.columns import as_column, read_labels
+from core.data.columns import as_column, find_column, read_labels
 from core.data.labels import Labels
 from core.data.source import Source
 from core.data.tracks import Tracks
@@ -50,7 +50,7 @@ class Dataset:
     rows: int
     # Role to column, in the notation of `core.data.columns`.
     mapping: dict[str, str]
-    # The roles gender and response, where the file has them.
+    # The roles gender, response and listener, where the file has them.
     others: dict[str, Labels]
     # The sum and count of a cue's values over rows, where rows were gathered into tokens.
     row_totals: dict[str, tuple[float, int]]
@@ -77,9 +77,16 @@ class Dataset:
     def total_over_rows(self, cue: str) -> tuple[float, int]:
         return self.row_totals.get(cue) or total_of(self.cues[cue])
 
+    def holds_cue(self, name: str) -> bool:
+        """Say whether the name is that of a cue, or of a column that a cue was read from."""
+        columns = [column for role, column in self.mapping.items() if role.partition("@")[0] in CUE_ORDER]
+        return name in self.cues or find_column(name, self.table) in columns
+
     def other_columns(self) -> list[str]:
         """The columns that hold no cue, talker or vowel."""
-        played = {column for role, column in self.mapping.items() if role not in ("gender", "response", "token")}
+        played = {
+            column for role, column in self.mapping.items() if role not in ("gender", "response", "listener", "token")
+        }
         return [name for name in self.table if name not in played and name not in ("talker", "vowel")]
 
     def dropped_counts(self) -> dict[str, int]:

@@ -72,6 +72,11 @@ class Labels:
         chosen = np.array([name in wanted for name in self.names], bool)
         return chosen[self.codes] if chosen.any() else np.zeros(len(self), bool)
 
+    def places_in(self, names: Sequence[str]) -> np.ndarray:
+        """Return the position of each value in another list of names, or −1 where that lacks it."""
+        position = {name: i for i, name in enumerate(names)}
+        return np.array([position.get(name, -1) for name in self.names], np.int32).take(self.codes)
+
     def counts(self) -> np.ndarray:
         return np.bincount(self.codes, minlength=len(self.names))
 

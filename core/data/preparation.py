@@ -9,26 +9,25 @@ import numpy as np
 
 from core.data import transcription
 from core.data.labels import Labels, tidy
+from core.data.rules import Filter, require_values
 from core.data.tokens import Tokens
 from core.errors import InputError
 from core.settings import Settings, about
-from core.words import counted, listed, quoted
+from core.words import counted
 
 if TYPE_CHECKING:
     from core.data.dataset import Dataset
 
 
-class Filter(Settings, frozen=True, omit_defaults=True):
-    """On a column, a role or a cue. Labels are as the file has them, before any renaming."""
-
-    column: str
-    keep: tuple[str, ...] = ()
-    drop: tuple[str, ...] = ()
-    minimum: float | None = None
-    maximum: float | None = None
+# A rule under `cleaning` acts before normalizing, and one under `filters` after.
+Stage = Literal["cleaning", "filters"]
+STAGES: tuple[Stage, ...] = ("cleaning", "filters")
 
 
 class Preparation(Settings, frozen=True):
+    """All but `filters` say what counts as a talker's speech, and so bear on the normalized values."""
+
+    cleaning: tuple[Filter, ...] = ()
     filters: tuple[Filter, ...] = ()
     # Time points whose geometric mean stands for a token.
     points: tuple[str, ...] = ()
@@ -72,21 +71,36 @@ class Preparation(Settings, frozen=True):
 class Prepared:
     dataset: "Dataset"
     preparation: Preparation
+    # What cleaning leaves: the tokens that talkers are normalized on.
+    speech: Tokens
+    # Those of them that pass the filters, as a mask and as tokens. Only these are analysed.
+    kept: np.ndarray
     tokens: Tokens
     # Positions in the dataset, by the first reason that applied.
     excluded: dict[str, np.ndarray]
 
     def labels(self, column: str) -> Labels:
-        """A column's values for the tokens that were kept."""
+        """Return a column's values for the tokens that were kept."""
         return self.tokens.vowel if column == "vowel" else self.dataset.labels(column).take(self.tokens.index)
 
-    def without(self, rows: np.ndarray, reason: str) -> "Prepared":
-        if not rows.any():
+    def filtered(self, rejected: np.ndarray, reason: str) -> "Prepared":
+        """Leave the masked tokens of the speech out of the analysis. They still normalize their talker."""
+        rejected = rejected & self.kept
+        if not rejected.any():
             return self
-        excluded = self.excluded | {
-            reason: np.concatenate([self.excluded.get(reason, np.zeros(0, int)), self.tokens.index[rows]])
-        }
-        return replace(self, tokens=self.tokens.take(np.flatnonzero(~rows)), excluded=excluded)
+        positions = np.concatenate([self.excluded.get(reason, np.zeros(0, int)), self.speech.index[rejected]])
+        kept = self.kept & ~rejected
+        tokens = self.speech.take(np.flatnonzero(kept))
+        return replace(self, kept=kept, tokens=tokens, excluded=self.excluded | {reason: positions})
+
+    def cleaned(self, rejected: np.ndarray, reason: str) -> "Prepared":
+        """Remove the masked tokens from the speech altogether."""
+        if not rejected.any():
+            return self
+        filtered = self.filtered(rejected, reason)
+        kept = self.kept[~rejected]
+        speech = filtered.tokens if kept.all() else self.speech.take(np.flatnonzero(~rejected))
+        return replace(filtered, speech=speech, kept=kept)
 
     def notes(self) -> list[str]:
         """All that was dropped, missing or assumed, as sentences."""
@@ -127,55 +141,40 @@ class Prepared:
 
 
 def prepare(dataset: "Dataset", settings: Preparation) -> Prepared:
+    """Rename the vowels, clean the tokens, and mark those that pass the filters."""
     cues = dataset.cues | (dataset.tracks.average(settings.points) if settings.points else {})
-    _require_values("vowel", dataset.vowel, tuple(settings.rename))
+    require_values("vowel", dataset.vowel, tuple(settings.rename))
     vowel = dataset.vowel.renamed(settings.vowel_name)
     tokens = Tokens(np.arange(len(dataset)), dataset.talker, vowel, cues, dataset.tracks)
-    prepared = Prepared(dataset, settings, tokens, {})
+    prepared = Prepared(dataset, settings, tokens, np.ones(len(tokens), bool), tokens, {})
 
-    for rule in settings.filters:
-        rejected, reason = _rejected(dataset, cues, rule)
-        prepared = prepared.without(rejected[prepared.tokens.index], reason)
+    for rule in settings.cleaning:
+        prepared = prepared.cleaned(rule.rejects(dataset, cues)[prepared.speech.index], reason_of(rule, "cleaning"))
     for cue in settings.require:
-        prepared = prepared.without(~prepared.tokens.has(cue), f"no {cue}")
+        prepared = prepared.cleaned(~prepared.speech.has(cue), f"no {cue}")
     if settings.exclude:
         if max(settings.exclude) > len(dataset):
             raise InputError(f"Token {max(settings.exclude)} cannot be excluded: there are only {len(dataset):,}.")
-        prepared = prepared.without(np.isin(prepared.tokens.index + 1, settings.exclude), "excluded by hand")
+        prepared = prepared.cleaned(np.isin(prepared.speech.index + 1, settings.exclude), "excluded by hand")
     if settings.outlier_distance:
-        far = _distances(prepared.tokens) > settings.outlier_distance
-        prepared = prepared.without(far, f"outlier (Mahalanobis distance over {settings.outlier_distance:g})")
+        far = _distances(prepared.speech) > settings.outlier_distance
+        prepared = prepared.cleaned(far, f"outlier (Mahalanobis distance over {settings.outlier_distance:g})")
     if settings.min_tokens:
         reason = f"talker has fewer than {counted(settings.min_tokens, 'token')} of some vowel"
-        prepared = prepared.without(_of_sparse_talkers(prepared.tokens, settings.min_tokens), reason)
+        prepared = prepared.cleaned(_of_sparse_talkers(prepared.speech, settings.min_tokens), reason)
+    for rule in settings.filters:
+        prepared = prepared.filtered(rule.rejects(dataset, cues)[prepared.speech.index], reason_of(rule, "filters"))
     return prepared
 
 
-def _rejected(dataset: "Dataset", cues: dict[str, np.ndarray], rule: Filter) -> tuple[np.ndarray, str]:
-    from core.data.columns import as_column
-    from core.data.numbers import read_numbers
-
-    rejected, conditions = np.zeros(len(dataset), bool), []
-    for names, word in ((rule.keep, "is not"), (rule.drop, "is")):
-        if names:
-            labels, names = dataset.labels(rule.column), tuple(map(tidy, names))
-            _require_values(rule.column, labels, names)
-            rejected |= labels.among(names) == (word == "is")
-            conditions.append(f"{word} {listed((name or '(empty)' for name in names), 4).replace(' and ', ' or ')}")
-    if rule.minimum is not None or rule.maximum is not None:
-        low = -np.inf if rule.minimum is None else rule.minimum
-        high = np.inf if rule.maximum is None else rule.maximum
-        if (values := cues.get(rule.column)) is None:
-            values = read_numbers(as_column(dataset.labels(rule.column)), dataset.source.decimal).values
-        rejected |= ~((values >= low) & (values <= high))
-        conditions.append(f"is not within {low:g} to {high:g}")
-    return rejected, f"filter: {rule.column} {', or '.join(conditions)}"
+def reason_of(rule: Filter, stage: Stage) -> str:
+    """Return the reason under which a rule's tokens are listed."""
+    return f"{'filter' if stage == 'filters' else 'cleaning'}: {rule.describe()}"
 
 
-def _require_values(column: str, labels: Labels, names: tuple[str, ...]) -> None:
-    """A mistyped value would otherwise change the data in silence."""
-    if unknown := sorted(set(names) - set(labels.names)):
-        raise InputError(f"{quoted(column)} has no value {quoted(unknown[0])}. It has {listed(labels.names, 12)}.")
+def usual_stage(column: str, dataset: "Dataset") -> Stage:
+    """Say where a new rule belongs: one on a cue removes bad measurements, and any other chooses what to study."""
+    return "cleaning" if dataset.holds_cue(column) else "filters"
 
 
 def _distances(tokens: Tokens) -> np.ndarray:

@@ -9,7 +9,9 @@ from core.settings import Settings
 from resources import EXAMPLES
 
 FREQUENCIES = ("F0", "F1", "F2", "F3")
-ROLES = ("talker", "vowel", *FREQUENCIES, "duration", "start", "end", "time", "token", "gender", "response")
+# Only a table of listeners' responses has these.
+RESPONSE_ROLES = ("response", "listener")
+ROLES = ("talker", "vowel", *FREQUENCIES, "duration", "start", "end", "time", "token", "gender", *RESPONSE_ROLES)
 LEGACY_ENCODINGS = ("cp1252", "mac_roman")
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
 

@@ -119,7 +119,7 @@ def check_size(dataset: Dataset) -> None:
 def _read_columns(
     table: Table, mapping: dict[str, str], decimal: str, monitor: Monitor
 ) -> tuple[dict[str, Labels], dict[str, Numbers]]:
-    labelling = ("talker", "vowel", "gender", "response")
+    labelling = ("talker", "vowel", "gender", "response", "listener")
     # Numbers take longer, so they go first and the threads end together.
     roles = sorted((role for role in mapping if role not in ("time", "token")), key=labelling.__contains__)
 

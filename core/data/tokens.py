@@ -1,6 +1,7 @@
 """The tokens that a study works on."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -30,6 +31,23 @@ class Tokens:
         """A number for each pair of talker and vowel that occurs, in order of talker and then vowel."""
         pairs = self.talker.codes.astype(np.int64) * len(self.vowel.names) + self.vowel.codes
         return np.unique(pairs, return_inverse=True)[1]
+
+    @cached_property
+    def fingerprints(self) -> np.ndarray:
+        """A 64-bit number for each token, equal for tokens of one vowel whose cues are all equal."""
+        from pandas.util import hash_array
+
+        prints = hash_array(self.vowel.codes)
+        for values in self.cues.values():
+            prints = hash_array(prints ^ np.nan_to_num(values).view(np.uint64))
+        return prints
+
+    @cached_property
+    def distinct(self) -> np.ndarray:
+        """Number the tokens from 0, giving a talker's exact repeats of a token the same number."""
+        from core.data.columns import renumber
+
+        return renumber(self.fingerprints + self.talker.codes.astype(np.uint64))
 
     def points_of(self, cue: Cue) -> list[int]:
         """The columns of the tracks that a dynamic cue is made from."""

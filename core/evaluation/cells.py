@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.evaluation import intervals
 from core.evaluation.design import Condition, Design
+from core.evaluation.intervals import Accuracy, bootstrap_interval
 from core.evaluation.scores import Score, separability
 from core.models import Model
+from core.models.listener import DECISIONS, Decision
 
 
 class Key(NamedTuple):
@@ -21,16 +22,19 @@ class Key(NamedTuple):
 
 @dataclass(eq=False)
 class FoldResult:
+    """Scores are kept under both decision rules, along their first axis."""
+
     fold: int
     n_train: int
     # Positions among the condition's tokens.
     test: np.ndarray
-    # Of the first learner.
+    # The first learner, and the likeliest of its vowels for each test token.
     model: Model
     heard: np.ndarray
-    # The mean over learners for each test token, and each learner's accuracy.
+    # The mean over learners for each test token.
     correct: np.ndarray
-    accuracies: list[float]
+    # Each learner's accuracy.
+    accuracies: list[np.ndarray]
 
 
 @dataclass(eq=False)
@@ -39,55 +43,61 @@ class Cell:
     design: Design
     condition: Condition
     learners: int
+    # The rule that the properties report. A copy with the other needs no training.
+    decision: Decision
     folds: list[FoldResult] = field(default_factory=list)
-    # Intended × heard, in expected counts for one learner.
-    confusion: np.ndarray = field(default_factory=lambda: np.zeros(()))
+    # Rules × intended × heard, in expected counts for one learner.
+    confusions: np.ndarray = field(default_factory=lambda: np.zeros(0))
 
-    def add(self, fold: int, n_train: int, test: np.ndarray, model: Model, score: Score) -> None:
-        """Learners must come in order, fold by fold."""
+    def add(self, fold: int, n_train: int, model: Model, score: Score) -> None:
+        """Add a learner's score. Learners must come in order, fold by fold."""
+        condition, test = self.condition, self.condition.tests[fold]
+        if not self.folds:
+            self.confusions = np.zeros((len(DECISIONS), len(condition.vowel.names), len(condition.vowel.names)))
         if not self.folds or self.folds[-1].fold != fold:
-            self.folds.append(FoldResult(fold, n_train, test, model, score.heard, np.zeros(len(test)), []))
+            self.folds.append(FoldResult(fold, n_train, test, model, score.heard, np.zeros_like(score.correct), []))
         self.folds[-1].correct += score.correct / self.learners
-        self.folds[-1].accuracies.append(float(score.correct.mean()))
-        self.confusion = self.confusion + score.confusion / self.learners
+        self.folds[-1].accuracies.append(score.correct @ condition.weights(test))
+        self.confusions[:, :, condition.trained[fold]] += score.confusion / self.learners
 
     @property
-    def accuracy(self) -> float:
-        return float(np.mean([fold.accuracies for fold in self.folds]))
-
-    @property
-    def tested(self) -> np.ndarray:
-        """Positions among the condition's tokens, fold after fold."""
-        return np.concatenate([fold.test for fold in self.folds])
+    def rule(self) -> int:
+        """The position of the decision rule along the first axis of the scores."""
+        return DECISIONS.index(self.decision)
 
     @property
     def correct(self) -> np.ndarray:
-        return np.concatenate([fold.correct for fold in self.folds])
+        """The score of each test token, fold after fold."""
+        return np.concatenate([fold.correct[self.rule] for fold in self.folds])
 
     @property
-    def talker(self) -> np.ndarray:
-        return self.design.tokens.talker.codes[self.condition.rows[self.tested]]
+    def confusion(self) -> np.ndarray:
+        return self.confusions[self.rule]
+
+    @property
+    def fold_accuracies(self) -> np.ndarray:
+        """Folds × learners."""
+        return np.array([fold.accuracies for fold in self.folds])[:, :, self.rule]
 
     @cached_property
+    def estimate(self) -> Accuracy:
+        return self.condition.jackknife.accuracy(self.correct)
+
+    @property
+    def accuracy(self) -> float:
+        return self.estimate.interval.value
+
+    @property
     def interval_unit(self) -> str:
-        if self.design.study.intervals == "folds":
-            return "tokens within folds"
-        return "talkers" if np.count_nonzero(np.bincount(self.talker)) >= intervals.MIN_TALKERS else "tokens"
-
-    @cached_property
-    def resampled(self) -> np.ndarray:
-        seed = self.design.study.seed
-        if self.interval_unit == "tokens within folds":
-            parts = [(fold.correct, np.ones(len(fold.test)), np.arange(len(fold.test))) for fold in self.folds]
-            return np.array([intervals.resampled_means(*part, seed) for part in parts])
-        # Weighted so that every fold counts alike, as in the accuracy.
-        weights = np.concatenate([np.full(len(fold.test), 1 / len(fold.test)) for fold in self.folds])
-        unit = self.talker if self.interval_unit == "talkers" else self.tested
-        return intervals.resampled_means(self.correct, weights, unit, seed)
+        return "tokens within folds" if self.design.study.intervals == "folds" else self.estimate.unit
 
     @cached_property
     def interval(self) -> tuple[float, float]:
-        return intervals.interval(self.resampled)
+        if self.design.study.intervals != "folds":
+            return self.estimate.interval[1:]
+        seed, weights = self.design.study.seed, self.condition.weights
+        low, high = np.mean([bootstrap_interval(f.correct[self.rule], weights(f.test), seed) for f in self.folds], 0)
+        return float(low), float(high)
 
     @cached_property
     def separability(self) -> float:

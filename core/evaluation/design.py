@@ -1,7 +1,7 @@
 """A study laid out on its data: the tokens, the folds and the conditions that all accounts share."""
 
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -9,69 +9,153 @@ from core import limits
 from core.data.cues import cue_set_name
 from core.data.labels import Labels
 from core.data.preparation import Prepared
-from core.evaluation.splits import Split, make_folds, usable
-from core.models.listener import Training, generator
+from core.data.tokens import Tokens
+from core.evaluation.intervals import Jackknife
+from core.evaluation.splits import Folds, Split, make_folds, usable
+from core.evaluation.trials import FOLDS, Part
+from core.models.listener import Counting, generator
 from core.normalization import Normalizer
 from core.study import Study
 
 ALL = "all"
-# The first number of each random stream's key.
-FOLDS, LEARNING, TESTING, ADAPTING = range(4)
 _CACHE_BYTES = 64_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Condition:
-    """A cue set on a subset of the tokens."""
+    """A cue set on a subset of the tokens. Its arrays of positions count among its own tokens."""
 
     cues: tuple[str, ...]
     subset: str
-    # The tokens of the subset that have every cue, and their vowels.
+    tokens: Tokens
+    folds: Folds
+    counting: Counting
+    # The tokens of the subset that have every cue, and how many of it lack one.
     rows: np.ndarray
-    vowel: Labels
-    # How many of the subset lacked a cue.
     left_out: int
 
     @property
     def name(self) -> str:
         return cue_set_name(self.cues)
 
-    def training(self, x: np.ndarray, chosen: np.ndarray) -> Training:
-        """`x` holds the cues of all the condition's tokens, and `chosen` are positions among them."""
-        return Training(x.take(chosen, axis=0), self.vowel.codes[chosen], self.cues, self.vowel.names)
+    @property
+    def title(self) -> str:
+        return self.name if self.subset == ALL else f"{self.name} ({self.subset})"
+
+    @cached_property
+    def vowel(self) -> Labels:
+        return self.tokens.vowel.take(self.rows)
+
+    def training(self, fold: int) -> np.ndarray:
+        """Return the positions of the tokens that train in a fold."""
+        return np.flatnonzero(self.folds.train(fold)[self.rows])
+
+    @cached_property
+    def trained(self) -> np.ndarray:
+        """Folds × vowels: whether the fold's listener meets the vowel."""
+        vowels = (self.vowel.codes[self.training(fold)] for fold in range(len(self.folds)))
+        return np.array([np.bincount(codes, minlength=len(self.vowel.names)) > 0 for codes in vowels])
+
+    @cached_property
+    def tests(self) -> dict[int, np.ndarray]:
+        """The positions of the test tokens, for each fold that has a choice of vowels and a token it could hear.
+
+        A vowel that the listener never met has no accuracy to count. Where tokens count instead, each is a miss.
+        """
+        tests = {}
+        for fold, trained in enumerate(self.trained):
+            held_out = np.flatnonzero(self.folds.test(fold)[self.rows])
+            known = trained[self.vowel.codes[held_out]]
+            if trained.sum() > 1 and known.any():
+                tests[fold] = held_out[known] if self.counting == "vowels" else held_out
+        return tests
+
+    @cached_property
+    def tested(self) -> np.ndarray:
+        """The positions of the test tokens, fold after fold."""
+        return np.concatenate([np.zeros(0, int), *self.tests.values()])
+
+    @property
+    def untestable(self) -> np.ndarray:
+        """The positions of the tokens that are held out, yet never tested."""
+        held_out = self.folds.tests.max(0)[self.folds.unit[self.rows]]
+        held_out[self.tested] = False
+        return np.flatnonzero(held_out)
+
+    @property
+    def obstacle(self) -> str:
+        """Why nothing can be tested, or nothing if something can."""
+        if len(self.vowel.names) < 2:
+            return "there are fewer than two vowels to tell apart"
+        if self.tests:
+            return ""
+        if self.folds.kind == "tokens":
+            return "no vowel has different tokens to train on and to test, which takes two at least"
+        return "no fold has talkers to train on and others to test who share the vowels"
+
+    def weights(self, positions: np.ndarray) -> np.ndarray:
+        """Return each token's share of an accuracy over these tokens, under the study's way of counting."""
+        if self.counting == "tokens":
+            return np.full(len(positions), 1 / len(positions))
+        vowel = self.vowel.codes[positions]
+        counts = np.bincount(vowel)
+        return 1 / (np.count_nonzero(counts) * counts[vowel])
+
+    @cached_property
+    def jackknife(self) -> Jackknife:
+        folds = np.repeat(list(self.tests), [len(test) for test in self.tests.values()])
+        return self.jackknife_of(self.tested, folds)
+
+    def jackknife_of(self, tested: np.ndarray, folds: np.ndarray) -> Jackknife:
+        """Return the way to weigh the tests of these positions in these folds."""
+        tokens, rows = self.tokens, self.rows[tested]
+        strata = self.vowel.codes[tested] if self.counting == "vowels" else folds
+        totals = len(tokens.talker.names), len(tokens)
+        return Jackknife(strata, tokens.talker.codes[rows], tokens.distinct[rows], totals)
+
+    @cached_property
+    def chance(self) -> float:
+        """The accuracy that the cues add nothing to, under the study's way of counting."""
+        weights = self.jackknife.weights
+        if self.counting == "tokens":
+            return round(float(np.bincount(self.vowel.codes[self.tested], weights).max()), 15)
+        choices = np.repeat(self.trained[list(self.tests)].sum(1), [len(test) for test in self.tests.values()])
+        return 1 / round(float(choices @ weights), 9)
 
 
 class Design:
     def __init__(self, study: Study, prepared: Prepared, split: Split | None = None) -> None:
         split = split or study.split
         self.study = study
-        self.prepared = usable(prepared, split)
-        self.tokens = self.prepared.tokens
-        self.folds = make_folds(self.prepared, split, generator(study.seed, FOLDS))
-        self.conditions = [self._condition(cues, *subset) for cues in study.cues for subset in self._subsets()]
-        tokens, folds = self.tokens, self.folds
+        self.prepared = prepared = usable(prepared, split)
+        self.tokens = prepared.tokens
+        # Normalizers are fitted on the whole speech, and listeners meet only the tokens that pass the filters.
+        self.speech_folds = folds = make_folds(prepared, split, generator(study.seed, FOLDS))
+        self.folds = folds.take(prepared.kept)
+        subsets = self._subsets()
+        self.conditions = [self._condition(cues, *subset) for cues in study.cues for subset in subsets]
 
         # Subsets and cue sets reuse these. They do not refer to the design, so dropping it frees them at once.
-        @lru_cache(max(1, _CACHE_BYTES // (100 * len(tokens))))
+        @lru_cache(max(1, _CACHE_BYTES // (100 * len(prepared.speech))))
         def normalizer(account: str, fold: int | None) -> Normalizer:
-            return study.fit(
-                account, tokens, *((None, None) if fold is None else (folds.basis(fold), folds.train(fold)))
-            )
+            if fold is None:
+                return study.normalizer(account, prepared)
+            return study.normalizer(account, prepared, folds.basis(fold), folds.train(fold))
 
-        @lru_cache(max(1, _CACHE_BYTES // (8 * len(tokens))))
+        @lru_cache(max(1, _CACHE_BYTES // (8 * len(prepared.tokens))))
         def values(account: str, fold: int | None, cue: str) -> np.ndarray:
             return normalizer(account, fold).apply(cue)
 
         self.normalizer, self.values = normalizer, values
 
     def cues(self, account: str, fold: int | None, cues: tuple[str, ...], rows: np.ndarray) -> np.ndarray:
-        """Tokens × cues, normalized as in that fold or with None on all tokens. Raises Unsupported if undefined."""
+        """Return tokens × cues, normalized as in that fold or with None on all tokens, or raise Unsupported."""
         return self.normalizer(account, fold).matrix(cues, rows, partial(self.values, account, fold))
 
-    def parts(self, condition: Condition, fold: int) -> tuple[np.ndarray, np.ndarray]:
-        """The positions, among the condition's tokens, of those that train and those that test."""
-        train, test = self.folds.train(fold)[condition.rows], self.folds.test(fold)[condition.rows]
-        return np.flatnonzero(train), np.flatnonzero(test)
+    def part(self, condition: Condition, fold: int, positions: np.ndarray) -> Part:
+        """Return some of a condition's tokens as one side of that fold's trial."""
+        vowel = Labels(condition.vowel.codes[positions], condition.vowel.names)
+        return Part(vowel, partial(self.cues, fold=fold, cues=condition.cues, rows=condition.rows[positions]))
 
     def whole_conditions(self) -> list[Condition]:
         return [condition for condition in self.conditions if condition.subset == ALL]
@@ -86,5 +170,5 @@ class Design:
 
     def _condition(self, cues: tuple[str, ...], subset: str, members: np.ndarray | bool) -> Condition:
         complete = self.tokens.has_all(cues)
-        rows = np.flatnonzero(complete & members)
-        return Condition(cues, subset, rows, self.tokens.vowel.take(rows), int(np.count_nonzero(~complete & members)))
+        rows, left_out = np.flatnonzero(complete & members), int(np.count_nonzero(~complete & members))
+        return Condition(cues, subset, self.tokens, self.folds, self.study.counting, rows, left_out)

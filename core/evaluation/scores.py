@@ -5,28 +5,46 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.data.labels import Labels
 from core.models import Model
 from core.monitor import Monitor
 
 
 class Score(NamedTuple):
-    # For each token, the probability of hearing the intended vowel, and the likeliest vowel.
+    """The first axis of `correct` and `confusion` runs over DECISIONS, so the rule can be chosen afterwards."""
+
+    # For each token, the probability of hearing the intended vowel.
     correct: np.ndarray
+    # For each token, the likeliest of the listener's vowels.
     heard: np.ndarray
-    # Intended × heard, in expected counts.
+    # Intended vowels × the listener's vowels, in expected counts.
     confusion: np.ndarray
 
 
-def score(model: Model, x: np.ndarray, vowel: np.ndarray, rng: np.random.Generator, monitor: Monitor) -> Score:
+def score(model: Model, x: np.ndarray, vowel: Labels, rng: "np.random.Generator | None", monitor: Monitor) -> Score:
+    """Score the tokens under both decision rules. A vowel is heard rightly as the listener's vowel of that name.
+
+    With no `rng`, the test is exact even for a model that would sample it.
+    """
     from core.evaluation.tally import tally
 
-    vowels = len(model.vowels)
-    result = Score(np.empty(len(x)), np.empty(len(x), np.int16), np.zeros((vowels, vowels)))
-    for rows in chunks(len(x), vowels * x.shape[1]):
+    known = len(model.vowels)
+    own = Labels(np.arange(len(vowel.names)), vowel.names).places_in(model.vowels)
+    heard, confusion = np.empty(len(x), np.int16), np.zeros((2, len(vowel.names), known))
+    correct = np.zeros((2, len(x)))
+    for rows in chunks(len(x), known * x.shape[1]):
         monitor.check()
-        responses = np.asfortranarray(model.responses(x[rows], rng, len(x[rows]) / len(x)))
-        tally(responses.T, vowel[rows].astype(np.int32), result.correct[rows], result.heard[rows], result.confusion)
-    return result
+        probabilities = np.asfortranarray(model.probabilities(x[rows])).T
+        sampled = model.sample(x[rows], rng, len(x[rows]) / len(x)) if rng else None
+        proportions = probabilities if sampled is None else np.asfortranarray(sampled).T
+        part = np.zeros((2, probabilities.shape[1]))
+        tally(probabilities, proportions, vowel.codes[rows].astype(np.int32), own, part, heard[rows], confusion)
+        correct[:, rows] = part
+    if model.lapse:
+        guess = model.lapse / known
+        correct = (1 - model.lapse) * correct + guess * (own[vowel.codes] >= 0)
+        confusion = (1 - model.lapse) * confusion + guess * vowel.counts()[:, None]
+    return Score(correct, heard, confusion)
 
 
 def chunks(tokens: int, numbers_per_token: int) -> Iterator[slice]:

@@ -1,17 +1,20 @@
 """Which tokens train a listener and which test it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 import numpy as np
 
-from core.data.headers import WORDS
+from core.data.genders import genders
 from core.data.labels import Labels, tidy
 from core.data.preparation import Prepared
 from core.data.tokens import Tokens
 from core.errors import InputError
 from core.settings import Settings, about
 from core.words import counted, listed, quoted
+
+# Two talkers with this many tokens are never alike by chance.
+_TELLING_TOKENS = 5
 
 
 class Split(Settings, frozen=True):
@@ -22,6 +25,11 @@ class Split(Settings, frozen=True):
     per_gender: Annotated[
         int, about("Talkers per gender", "In a draw, this many of each gender train and as many test.", ge=1, le=1000)
     ] = 2
+    # The gender labels to draw by, where they are not understood.
+    women: tuple[str, ...] = ()
+    men: tuple[str, ...] = ()
+    # Whether exact repeats of a token or a talker are kept from testing each other.
+    duplicates: Literal["guard", "ignore"] = "guard"
 
     def resolved(self, talkers: int) -> str:
         if self.test_talkers and self.kind in ("tokens", "draws"):
@@ -51,18 +59,25 @@ class Folds:
         """The tokens that talkers' normalizers are fitted on: a new talker's own, unlabelled, or the training folds."""
         return self.train(fold) if self.kind == "tokens" else np.ones(len(self.unit), bool)
 
+    def take(self, rows: np.ndarray) -> "Folds":
+        return replace(self, unit=self.unit[rows])
+
 
 def usable(prepared: Prepared, split: Split) -> Prepared:
-    """Without the talkers that this split cannot use, whichever accounts run."""
-    tokens = prepared.tokens
-    kind = split.resolved(len(tokens.talker.names))
+    """Drop the talkers that this split cannot use, whichever accounts run."""
+    speech = prepared.speech
+    kind = split.resolved(len(prepared.tokens.talker.names))
     # A spread takes two tokens, and the tokens split holds one more out.
     least = 3 if kind == "tokens" else 2
-    measured = np.bincount(tokens.talker.codes, tokens.has("F1") & tokens.has("F2"))
+    measured = np.bincount(speech.talker.codes, speech.has("F1") & speech.has("F2"))
     reason = f"talker has fewer than {least} tokens with F1 and F2"
-    prepared = prepared.without((measured < least)[tokens.talker.codes], reason)
+    prepared = prepared.cleaned((measured < least)[speech.talker.codes], reason)
+    if split.duplicates == "guard":
+        prepared = prepared.cleaned(_of_copied_talkers(prepared), "talker repeats another talker's tokens exactly")
     if kind == "draws" and len(prepared.tokens):
-        prepared = prepared.without(_genders(prepared) < 0, "gender is not given as female or male")
+        neither = np.zeros(len(prepared.speech), bool)
+        neither[prepared.kept] = genders(prepared, split.women, split.men) < 0
+        prepared = prepared.filtered(neither, "gender is not given as female or male")
     if not len(prepared.tokens):
         reasons = [f"{reason} ({len(rows):,})" for reason, rows in prepared.excluded.items()]
         raise InputError(f"No tokens are left. Excluded: {'; '.join(reasons)}.")
@@ -70,23 +85,49 @@ def usable(prepared: Prepared, split: Split) -> Prepared:
 
 
 def make_folds(prepared: Prepared, split: Split, rng: "np.random.Generator") -> Folds:
-    talker = prepared.tokens.talker
-    kind = split.resolved(len(talker.names))
+    """Return the folds of the whole speech. Only talkers who pass the filters are held out."""
+    speech, analysed = prepared.speech, prepared.tokens.talker
+    kind = split.resolved(len(analysed.names))
     if kind == "tokens":
-        count = min(split.folds, len(talker))
-        return Folds(
-            kind, _deal_tokens(prepared.tokens, count, rng), ~np.eye(count, dtype=bool), np.eye(count, dtype=bool)
-        )
+        return _token_folds(speech, split, rng)
     if kind == "draws":
-        return _draws(prepared, split, rng)
-    if len(talker.names) < 2:
+        trains, tests = _draws(prepared, split, rng)
+    elif len(analysed.names) < 2:
         raise InputError("Testing on new talkers takes at least two talkers. Split by tokens instead.")
-    if split.test_talkers:
-        tests = _named(talker, split.test_talkers)[None]
     else:
-        count = min(split.folds, len(talker.names))
-        tests = rng.permutation(len(talker.names)) % count == np.arange(count)[:, None]
-    return Folds(kind, talker.codes, ~tests, tests)
+        named = split.test_talkers
+        tests = _named(analysed, named)[None] if named else deal_talkers(len(analysed.names), split.folds, rng)
+        trains = ~tests
+    # The talkers that are filtered out share a last unit, −1. They inform what an account pools, as with no filter.
+    last = np.ones((len(tests), 1), bool)
+    trains, tests = np.hstack([trains, last & (kind == "talkers")]), np.hstack([tests, ~last])
+    return Folds(kind, speech.talker.places_in(analysed.names), trains, tests)
+
+
+def deal_talkers(talkers: int, folds: int, rng: "np.random.Generator") -> np.ndarray:
+    """Deal talkers evenly into at most so many folds, and return the mask of folds × talkers."""
+    count = min(folds, talkers)
+    return rng.permutation(talkers) % count == np.arange(count)[:, None]
+
+
+def _of_copied_talkers(prepared: Prepared) -> np.ndarray:
+    """Mask the speech of each analysed talker whose tokens are exactly those of an earlier one."""
+    talker = prepared.speech.talker
+    totals = np.zeros(len(talker.names), np.uint64)
+    np.add.at(totals, talker.codes, prepared.speech.fingerprints)
+    is_analysed = np.bincount(talker.codes, prepared.kept) > 0
+    candidates = np.flatnonzero(is_analysed & (talker.counts() >= _TELLING_TOKENS))
+    firsts = np.unique(totals[candidates], return_index=True)[1]
+    return np.isin(talker.codes, np.delete(candidates, firsts))
+
+
+def _token_folds(speech: Tokens, split: Split, rng: "np.random.Generator") -> Folds:
+    """Deal the tokens within each talker and vowel. Exact repeats share a fold, or they would test each other."""
+    same = speech.distinct if split.duplicates == "guard" else np.arange(len(speech))
+    distinct = speech.take(np.unique(same, return_index=True)[1])
+    count = min(split.folds, len(distinct))
+    tests = np.eye(count, dtype=bool)
+    return Folds("tokens", _deal_tokens(distinct, count, rng)[same], ~tests, tests)
 
 
 def _named(talker: Labels, names: tuple[str, ...]) -> np.ndarray:
@@ -109,27 +150,23 @@ def _deal_tokens(tokens: Tokens, count: int, rng: "np.random.Generator") -> np.n
     return fold
 
 
-def _genders(prepared: Prepared) -> np.ndarray:
-    """0 or 1 for each token, and −1 for neither."""
-    if "gender" not in prepared.dataset.others:
-        raise InputError("Drawing women and men takes a gender column, and the data has none.")
-    labels = prepared.labels("gender").renamed(str.casefold)
-    known = [0 if name in WORDS["female"] else 1 if name in WORDS["male"] else -1 for name in labels.names]
-    return labels.codes if len(labels.names) == 2 and "" not in labels.names else np.array(known)[labels.codes]
-
-
-def _draws(prepared: Prepared, split: Split, rng: "np.random.Generator") -> Folds:
-    talker, gender = prepared.tokens.talker, _genders(prepared)
+def _draws(prepared: Prepared, split: Split, rng: "np.random.Generator") -> tuple[np.ndarray, np.ndarray]:
+    """Return the masks of draws × talkers that train and that test."""
+    talker, gender = prepared.tokens.talker, genders(prepared, split.women, split.men)
     groups = [np.unique(talker.codes[gender == g]) for g in (0, 1)]
     if both := [talker.names[code] for code in np.intersect1d(groups[0], groups[1])]:
         raise InputError(f"Talker {quoted(both[0])} has two genders. Check the talker and gender columns.")
     size = split.per_gender
     if min(map(len, groups)) < 2 * size:
-        have = " and ".join(str(len(group)) for group in groups)
+        have = f"{len(groups[0])} female and {len(groups[1])} male"
         raise InputError(f"Each draw takes {counted(2 * size, 'talker')} of each gender, and the data has {have}.")
+    # Drawing in the order of the labels keeps the draws of a saved seed.
+    label = prepared.labels("gender").renamed(str.casefold).codes
+    if label[gender == 1].min() < label[gender == 0].min():
+        groups.reverse()
     trains, tests = np.zeros((2, split.draws, len(talker.names)), bool)
     for draw in range(split.draws):
         for group in groups:
             drawn = rng.choice(group, 2 * size, replace=False)
             trains[draw, drawn[:size]] = tests[draw, drawn[size:]] = True
-    return Folds("draws", talker.codes, trains, tests)
+    return trains, tests

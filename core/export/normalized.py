@@ -15,6 +15,7 @@ from core.export.spreadsheets import write_csv
 from core.export.writing import write_files
 from core.monitor import Monitor
 from core.normalization import ACCOUNTS
+from core.normalization.coverage import coverage
 from core.study import Study
 from core.words import counted
 
@@ -25,7 +26,7 @@ class Normalized(NamedTuple):
 
 
 def normalized_table(study: Study, prepared: Prepared, monitor: Monitor | None = None) -> Normalized:
-    """A row per token, in the file's order. Each talker's parameters come from all of that talker's kept tokens."""
+    """A row per token, in the file's order. Each talker's parameters come from the whole speech, filters aside."""
     monitor = monitor or Monitor()
     dataset, tokens = prepared.dataset, prepared.tokens
     whole = len(tokens) == len(dataset)
@@ -47,7 +48,7 @@ def normalized_table(study: Study, prepared: Prepared, monitor: Monitor | None =
 
     for i, name in enumerate(study.normalizers):
         monitor.progress(i / len(study.normalizers), "Normalizing")
-        normalizer = study.fit(name, tokens)
+        normalizer = study.normalizer(name, prepared)
         try:
             values_of = {cue: normalizer.apply(cue) for cue in _cues(study, name, tokens.cues)}
         except Unsupported as reason:
@@ -60,7 +61,10 @@ def normalized_table(study: Study, prepared: Prepared, monitor: Monitor | None =
             if len(lost := np.flatnonzero(np.isnan(values) & tokens.has(cue))):
                 cause = normalizer.why_undefined(cue, lost)
                 notes.append(f"{cue}_{name} is empty for {counted(len(lost), 'token')}: {cause}.")
-    return Normalized(pa.table(columns), notes)
+    sample = coverage(prepared)
+    if sample.distorts(study.normalizers):
+        add("distorted_talker", as_column(tokens.talker.renamed(lambda talker: sample.faults.get(talker, ""))))
+    return Normalized(pa.table(columns), notes + sample.notes(study.normalizers))
 
 
 def export_normalized(study: Study, prepared: Prepared, path: Path, monitor: Monitor) -> list[str]:

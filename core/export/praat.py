@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from core import limits
+from core.data.labels import Labels
 from core.errors import InputError
 from core.evaluation.cells import Cell
 from core.export.writing import Content, write_files
@@ -50,11 +51,12 @@ def ot_grammar(grammar: Grammar, x: np.ndarray) -> str:
     return "\n".join([*lines, ""])
 
 
-def pair_distribution(grammar: Grammar, x: np.ndarray, vowel: np.ndarray) -> str:
-    pairs, which = distinct_rows(np.column_stack([grammar.bins.rows(x), vowel]))
+def pair_distribution(grammar: Grammar, x: np.ndarray, vowel: Labels, weights: np.ndarray) -> str:
+    """Return the text of the tokens as pairs of a tableau and a vowel, drawn in proportion to `weights`."""
+    pairs, which = distinct_rows(np.column_stack([grammar.bins.rows(x), vowel.codes]))
     lines = [*_header("PairDistribution"), f"{len(pairs)} pairs"]
-    for (*tableau, v), count in zip(pairs, np.bincount(which), strict=True):
-        lines.append(f"{_input(grammar, tableau)} {_text(grammar.vowels[v])} {count}")
+    for (*tableau, v), weight in zip(pairs, np.bincount(which, weights * len(x)), strict=True):
+        lines.append(f"{_input(grammar, tableau)} {_text(vowel.names[v])} {weight:.12g}")
     return "\n".join([*lines, ""])
 
 
@@ -67,8 +69,9 @@ def praat_files(cell: Cell) -> Iterator[tuple[str, str]]:
     stem = re.sub(r"[^\w+.@-]", "_", "_".join(cell.key[1:]))[:150]
     yield f"{stem}_initial.OTGrammar", ot_grammar(grammar.initial(), x)
     yield f"{stem}_trained.OTGrammar", ot_grammar(grammar, x)
-    for name, part in zip(("train", "test"), design.parts(condition, first.fold), strict=True):
-        yield f"{stem}_{name}.PairDistribution", pair_distribution(grammar, x[part], condition.vowel.codes[part])
+    for name, part in (("train", condition.training(first.fold)), ("test", first.test)):
+        text = pair_distribution(grammar, x[part], condition.vowel.take(part), condition.weights(part))
+        yield f"{stem}_{name}.PairDistribution", text
 
 
 def export_praat(cells: list[Cell], folder: Path | str, monitor: Monitor | None = None) -> list[Path]:

@@ -14,7 +14,17 @@ from core.results import ON_REQUEST, Results
 from core.study_file import study_text
 
 # Tables that only some studies have. Left from an earlier export, one would pass for part of this one.
-_OCCASIONAL = ("rankings", "categories", "skipped", "overlap", "listener_fit", "adaptation", *ON_REQUEST)
+_OCCASIONAL = (
+    "rankings",
+    "categories",
+    "skipped",
+    "differences",
+    "distorted_talkers",
+    "overlap",
+    "listener_fit",
+    "adaptation",
+    *ON_REQUEST,
+)
 
 
 def export_folder(

@@ -17,13 +17,13 @@ class IdealObserver(Listener, frozen=True, tag="ideal-observer"):
     source: ClassVar[str] = "Persson & Jaeger 2023"
 
     priors: Annotated[
-        Literal["uniform", "frequency"],
-        about("Priors", "Whether all vowels are equally likely beforehand, or as frequent as in training."),
-    ] = "uniform"
-    decision: Annotated[
-        Literal["criterion", "luce"],
-        about("Decision rule", "Criterion answers with the most probable vowel; Luce answers with each in proportion."),
-    ] = "criterion"
+        Literal["auto", "uniform", "frequency"],
+        about(
+            "Priors",
+            "Whether all vowels are equally likely beforehand, or as frequent as in training. Auto is uniform where "
+            "vowels count equally, and by frequency where tokens do.",
+        ),
+    ] = "auto"
     lapse: Annotated[float, about("Lapse rate", "The share of answers that are pure guesses.", ge=0, le=1)] = 0.0
 
     def prepare(self, training: Training) -> "Categories":
@@ -33,15 +33,15 @@ class IdealObserver(Listener, frozen=True, tag="ideal-observer"):
         whiteners, half_log_dets, sparse, rank = whiten(counts, means, covariances)
         if not rank:
             raise Unsupported("no cue varies among the training tokens")
-        weights = counts if self.priors == "frequency" else np.sign(counts)
-        constants = np.log(weights, where=counts > 0, out=np.full(len(counts), -np.inf)) - half_log_dets
+        by_frequency = self.priors == "frequency" or (self.priors == "auto" and training.counting == "tokens")
+        constants = np.log(counts) - half_log_dets if by_frequency else -half_log_dets
         notes = []
-        if shrunk := [training.vowels[v] for v in np.flatnonzero(sparse & (counts > 0))]:
+        if shrunk := [training.vowels[v] for v in np.flatnonzero(sparse)]:
             notes.append(f"Too few tokens for a covariance, so shrunk toward the pooled one: {listed(shrunk, 30)}.")
         if rank < len(training.cues):
             notes.append("A cue is constant or follows from the others, and adds nothing.")
         return Categories(
-            self, training.cues, training.vowels, counts, means, covariances, whiteners, constants, tuple(notes)
+            training.cues, training.vowels, counts, means, covariances, whiteners, constants, self.lapse, tuple(notes)
         )
 
 
@@ -49,7 +49,6 @@ class IdealObserver(Listener, frozen=True, tag="ideal-observer"):
 class Categories(Model):
     table: ClassVar[str] = "categories"
 
-    settings: IdealObserver
     cues: tuple[str, ...]
     vowels: tuple[str, ...]
     counts: np.ndarray
@@ -57,34 +56,21 @@ class Categories(Model):
     covariances: np.ndarray
     whiteners: np.ndarray
     constants: np.ndarray
+    lapse: float = 0.0
     notes: tuple[str, ...] = ()
 
     def probabilities(self, x: np.ndarray) -> np.ndarray:
-        """The posteriors."""
-        logs = self._log_joint(x)
-        joint = np.exp(logs - logs.max(0))
-        return (joint / joint.sum(0)).T
+        """Return the posteriors."""
+        from core.gaussians import log_densities, softmax_columns
 
-    def responses(self, x: np.ndarray, rng: "np.random.Generator", share: float = 1.0) -> np.ndarray:
-        if self.settings.decision == "luce":
-            chosen = self.probabilities(x)
-        else:
-            logs = self._log_joint(x)
-            best = (logs == logs.max(0)).astype(float)
-            chosen = (best if best.sum() == len(x) else best / best.sum(0)).T
-        lapse = self.settings.lapse
-        return (1 - lapse) * chosen + lapse / len(self.vowels) if lapse else chosen
+        logs = log_densities(np.array(x.T, float, order="C"), self.means, self.whiteners, self.constants)
+        return softmax_columns(logs).T
 
     def describe(self) -> dict[str, Any]:
         pairs = [(a, b) for a in range(len(self.cues)) for b in range(a, len(self.cues))]
         rows = []
-        for v in np.flatnonzero(self.counts):
+        for v in range(len(self.vowels)):
             start = self.vowels[v], int(self.counts[v])
             rows += [(*start, "mean", cue, "", self.means[v, a]) for a, cue in enumerate(self.cues)]
             rows += [(*start, "covariance", self.cues[a], self.cues[b], self.covariances[v, a, b]) for a, b in pairs]
         return dict(zip(("vowel", "n", "statistic", "cue", "with_cue", "value"), zip(*rows, strict=True), strict=True))
-
-    def _log_joint(self, x: np.ndarray) -> np.ndarray:
-        from core.gaussians import log_densities
-
-        return log_densities(np.array(x.T, float, order="C"), self.means, self.whiteners, self.constants)

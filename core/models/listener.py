@@ -1,19 +1,27 @@
 """What every listener model offers. Cues come as tokens × cues, and vowels as codes from 0."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
 from core.monitor import Monitor
 from core.settings import Settings
 
+# Criterion gives the most probable answer, and Luce's rule each answer in proportion to its probability.
+Decision = Literal["criterion", "luce"]
+DECISIONS: tuple[Decision, ...] = ("criterion", "luce")
+# What weighs equally: every vowel, however few its tokens, or every token.
+Counting = Literal["vowels", "tokens"]
+
 
 class Training(NamedTuple):
     x: np.ndarray
     vowel: np.ndarray
     cues: tuple[str, ...]
+    # Each has a token, so a listener knows no other vowel.
     vowels: tuple[str, ...]
+    counting: Counting = "vowels"
 
 
 class Model:
@@ -22,6 +30,8 @@ class Model:
     cues: tuple[str, ...]
     vowels: tuple[str, ...]
     notes: tuple[str, ...] = ()
+    # The share of its answers that are pure guesses, under either decision rule.
+    lapse: float = 0.0
     # The name of the table that `describe` fills.
     table: ClassVar[str]
 
@@ -29,9 +39,9 @@ class Model:
         """Tokens × vowels: how likely each vowel is to be heard."""
         raise NotImplementedError
 
-    def responses(self, x: np.ndarray, rng: "np.random.Generator", share: float = 1.0) -> np.ndarray:
-        """The same under the test's decision rule. `x` is that `share` of the whole test."""
-        return self.probabilities(x)
+    def sample(self, x: np.ndarray, rng: "np.random.Generator", share: float = 1.0) -> np.ndarray | None:
+        """Estimate the probabilities by drawing answers, if the settings ask for it. `x` is that share of the test."""
+        return None
 
     def describe(self) -> dict[str, Any]:
         """What was learned, as columns of a table."""
@@ -58,6 +68,11 @@ class Listener(Settings, frozen=True, tag_field="name"):
     source: ClassVar[str]
     # Whether two learners of the same data differ.
     stochastic: ClassVar[bool] = False
+    # The rule that it is tested by when no other listener stands beside it.
+    usual_decision: ClassVar[Decision] = "criterion"
+
+    # With auto, the study decides: see `Study.decisions`.
+    decision: Literal["auto", "criterion", "luce"] = "auto"
 
     @classmethod
     def name(cls) -> str:

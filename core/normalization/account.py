@@ -1,7 +1,8 @@
 """The one form of every account: (measure − location)/spread, with location and spread fitted for each talker."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from core.data.cues import Cue
 from core.data.source import FREQUENCIES
 from core.data.tokens import Tokens
 from core.errors import Unsupported
-from core.normalization.talkers import Formants, Talkers
+from core.normalization.talkers import Formants, Population, Talkers
 from core.words import counted, listed
 
 Measure = Callable[[Formants, str], np.ndarray]
@@ -36,6 +37,8 @@ class Account:
     centres_duration: bool = False
     # Whether it uses the talker's vowel labels, which a listener would not have.
     needs_labels: bool = False
+    # Whether it estimates a talker rightly from only some of the vowels.
+    allows_missing_vowels: bool = False
 
     def fit(
         self,
@@ -48,7 +51,13 @@ class Account:
         """`basis` masks the tokens that each talker's parameters come from, and `training` those that parameters
         shared by all talkers come from. Both default to every token. See `Study` for the two options."""
         basis = np.ones(len(tokens), bool) if basis is None else basis
-        return Normalizer(self, Talkers(tokens, basis, basis if training is None else training), duration, dynamics)
+        population = Population(tokens, basis if training is None else training)
+        return Normalizer(self, Talkers(tokens, basis, population), tokens, duration, dynamics)
+
+    @property
+    def needs_all_vowels(self) -> bool:
+        """Whether it takes a talker's tokens for a fair sample of the vowels."""
+        return self.family in ("centring", "standardizing", "scaling") and not self.allows_missing_vowels
 
     @property
     def label(self) -> str:
@@ -67,36 +76,45 @@ class Normalizer:
 
     account: Account
     talkers: Talkers
+    # The tokens that it is applied to.
+    tokens: Tokens
     duration: str
     dynamics: str
     _parameters: dict[str, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
+
+    def on(self, tokens: Tokens) -> "Normalizer":
+        """Return the same fit, applied to other tokens of the same talkers."""
+        return replace(self, tokens=tokens)
+
+    def meeting(self, tokens: Tokens, basis: np.ndarray | None = None) -> "Normalizer":
+        """Fit new talkers on their own tokens, or on those in `basis`. What all talkers share stays as it was."""
+        basis = np.ones(len(tokens), bool) if basis is None else basis
+        return replace(self, talkers=Talkers(tokens, basis, self.talkers.population), tokens=tokens, _parameters={})
 
     def parameters(self, name: str) -> tuple[np.ndarray, np.ndarray]:
         """Each talker's location and spread for a cue."""
         if name not in self._parameters:
             cue, talkers = Cue.parse(name), self.talkers
             with np.errstate(invalid="ignore", divide="ignore"):
-                x = self._measure(cue, talkers.tokens)
+                x = self.on(talkers.tokens)._measure(cue)
                 location, spread = self._statistics(cue, x)
                 ones = np.ones(talkers.count)
                 self._parameters[name] = location * ones, np.where(spread * ones > 0, spread, np.nan)
         return self._parameters[name]
 
-    def apply(self, name: str, tokens: Tokens | None = None) -> np.ndarray:
-        """A cue's normalized values, NaN where undefined. `tokens` default to those of the fit."""
-        tokens = self.talkers.tokens if tokens is None else tokens
-        return self._scaled(name, tokens, self._measure(Cue.parse(name), tokens))
+    def apply(self, name: str) -> np.ndarray:
+        """Return a cue's normalized values, NaN where undefined."""
+        return self._scaled(name, self._measure(Cue.parse(name)))
 
-    def track(self, cue: str, tokens: Tokens | None = None) -> np.ndarray:
-        """Tokens × points: a formant's track, under the parameters of the talker's whole tokens."""
-        tokens = self.talkers.tokens if tokens is None else tokens
-        formants = Formants({name: values[:, None] for name, values in tokens.cues.items()} | tokens.tracks.values)
-        return self._scaled(cue, tokens, self.account.measure(formants, cue).T).T
+    def track(self, cue: str) -> np.ndarray:
+        """Return a formant's track as tokens × points, under the parameters of the talker's whole tokens."""
+        cues = {name: values[:, None] for name, values in self.tokens.cues.items()}
+        return self._scaled(cue, self.account.measure(Formants(cues | self.tokens.tracks.values), cue).T).T
 
     def matrix(
         self, cues: Sequence[str], rows: np.ndarray, values: Callable[[str], np.ndarray] | None = None
     ) -> np.ndarray:
-        """Tokens × cues for some tokens of the fit, or Unsupported with the reason. `values` may cache `apply`."""
+        """Tokens × cues for some of the tokens, or Unsupported with the reason. `values` may cache `apply`."""
         self.account.check_cues(cues)
         x = np.empty((len(rows), len(cues)))
         for c, cue in enumerate(cues):
@@ -107,17 +125,17 @@ class Normalizer:
 
     def why_undefined(self, name: str, bad: np.ndarray) -> str:
         """Why the tokens at these positions have no normalized value."""
-        tokens = self.talkers.tokens
+        tokens, names = self.tokens, self.talkers.tokens.talker.names
         location, spread = self.parameters(Cue.parse(name).base)
-        talkers = np.unique(tokens.talker.codes[bad])
-        unfit = [tokens.talker.names[talker] for talker in talkers[np.isnan(location + spread)[talkers]]]
+        talkers = np.unique(self._talker[bad])
+        unfit = [names[talker] for talker in talkers[np.isnan(location + spread)[talkers]]]
         lacking = [cue for cue in FREQUENCIES if cue in tokens.cues and np.isnan(tokens.cues[cue][bad]).all()]
         if lacking and not unfit:
             return (
                 f"it needs {lacking[0]}, which is missing in {counted(len(bad), 'token')}; "
                 f"require {lacking[0]} of every token to include it"
             )
-        who = listed(unfit or [tokens.talker.names[talker] for talker in talkers], 3)
+        who = listed(unfit or [names[talker] for talker in talkers], 3)
         cause = f"there is no {lacking[0]}" if lacking else "the values that it needs are missing or do not vary"
         return f"it is undefined for {name} of talker {who}, where {cause}"
 
@@ -134,14 +152,15 @@ class Normalizer:
     def _centres(self) -> bool:
         return self.duration == "centred" or self.account.centres_duration
 
-    def _measure(self, cue: Cue, tokens: Tokens) -> np.ndarray:
+    def _measure(self, cue: Cue) -> np.ndarray:
+        tokens = self.tokens
         if cue.base == "duration":
             duration = Formants(tokens.cues)["duration"]
             return np.log(duration) if self.duration == "log-z" else duration
         if not cue.is_dynamic:
             return self.account.measure(Formants(tokens.cues), cue.base)
         points = tokens.points_of(cue)
-        track = self.track(cue.base, tokens)[:, points]
+        track = self.track(cue.base)[:, points]
         if cue.order is None:
             return track[:, 0]
         from scipy.fft import dct
@@ -156,12 +175,16 @@ class Normalizer:
             return talkers.mean(x) if cue.base == "duration" and self._centres else 0.0, 1.0
         return self.account.location(talkers, x, cue.base), self.account.spread(talkers, x, cue.base)
 
-    def _scaled(self, name: str, tokens: Tokens, x: np.ndarray) -> np.ndarray:
+    def _scaled(self, name: str, x: np.ndarray) -> np.ndarray:
         location, spread = self.parameters(name)
-        talker, fitted = tokens.talker.codes, self.talkers.tokens.talker.names
-        if tokens.talker.names is not fitted:
-            position = {name: i for i, name in enumerate(fitted)}
-            if unknown := [name for name in tokens.talker.names if name not in position]:
-                raise Unsupported(f"it was not fitted on talker {listed(unknown)}")
-            talker = np.array([position[name] for name in tokens.talker.names])[talker]
-        return (x - location.take(talker)) / spread.take(talker)
+        return (x - location.take(self._talker)) / spread.take(self._talker)
+
+    @cached_property
+    def _talker(self) -> np.ndarray:
+        """Each token's talker, as a position among the talkers of the fit."""
+        talker, fitted = self.tokens.talker, self.talkers.tokens.talker.names
+        if talker.names is fitted:
+            return talker.codes
+        if unknown := sorted(set(talker.names) - set(fitted)):
+            raise Unsupported(f"it was not fitted on talker {listed(unknown)}")
+        return talker.places_in(fitted)

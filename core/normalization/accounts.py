@@ -44,11 +44,11 @@ def bark_distances(f1: tuple[str, str], f2: tuple[str, str]) -> dict[str, Any]:
     }
 
 
-def miller(log_g: Callable[[Talkers, np.ndarray], np.ndarray | float]) -> dict[str, Any]:
+def miller(log_g: Callable[[Talkers], np.ndarray | float]) -> dict[str, Any]:
     below = {"F2": "F1", "F3": "F2"}
 
     def log_sensory_reference(talkers: Talkers, x: np.ndarray, cue: str) -> np.ndarray | float:
-        return (2 * np.log(168) + log_g(talkers, np.log(talkers.F["F0"]))) / 3 if cue == "F1" else 0.0
+        return (2 * np.log(168) + log_g(talkers)) / 3 if cue == "F1" else 0.0
 
     return {
         "measure": lambda F, cue: np.log(F[cue] / F[below[cue]] if cue in below else F[cue]),
@@ -97,9 +97,10 @@ define("syrdal-gopal-f3", "Syrdal & Gopal, F3", "intrinsic", "In Bark: F1 − F0
        "Bark", **bark_distances(("F1", "F0"), ("F3", "F2")))
 define("miller", "Miller", "intrinsic",
        "ln(F1/SR), ln(F2/F1), ln(F3/F2) and ln F0; SR = 168 (G/168)^(1/3), G the talker's geometric mean F0",
-       "Miller 1989", "Miller, log ratio", **miller(Talkers.mean))
+       "Miller 1989", "Miller, log ratio", **miller(lambda t: t.log_mean(["F0"])))
 define("miller-pooled", "Miller, pooled", "intrinsic", "Miller's ratios, with one G for all training talkers",
-       "Miller 1989, as analysed by Persson & Jaeger 2023", "Miller, log ratio", **miller(Talkers.pooled_mean))
+       "Miller 1989, as analysed by Persson & Jaeger 2023", "Miller, log ratio",
+       **miller(lambda t: t.population.log_f0))
 define("bark-difference", "Bark difference", "intrinsic", "In Bark: F3 − F1 and F3 − F2", "Thomas & Kendall 2007",
        "Bark", **bark_distances(("F3", "F1"), ("F3", "F2")))
 define("sussman", "Sussman", "intrinsic", "ln(Fn/(F1 F2 F3)^(1/3)) for each token", "Sussman 1986",
@@ -112,12 +113,12 @@ for _scale in (ACCOUNTS[name] for name in ("hz", "mel", "bark", "erb", "semitone
 define("nearey1", "Nearey 1", "centring", "ln Fn − mean(ln Fn)", "Nearey 1978", "Nearey 1, log ratio",
        measure=on(np.log), location=mean)
 define("nearey2", "Nearey 2", "centring",
-       "ln Fn − the mean of the means of ln F1, ln F2 and ln F3 (without F3 if any talker has none)", "Nearey 1978",
-       "Nearey 2, log ratio", measure=on(np.log), location=lambda t, x, cue: t.log_mean(t.formants))
+       "ln Fn − the mean of the means of ln F1, ln F2 and ln F3 (without F3 if a training talker has none)",
+       "Nearey 1978", "Nearey 2, log ratio", measure=on(np.log), location=lambda t, x, cue: t.overall_log_mean)
 define("barreda-nearey", "Barreda & Nearey", "centring",
        "ln F − S(talker), from the least-squares fit ln F = S(talker) + N(vowel, formant), N summing to zero",
        "Barreda & Nearey 2018", "Barreda & Nearey, log ratio", measure=on(np.log),
-       location=lambda t, x, cue: t.regression_log_mean, needs_labels=True)
+       location=lambda t, x, cue: t.regression_log_mean, needs_labels=True, allows_missing_vowels=True)
 
 define("gerstman", "Gerstman", "standardizing", "999 (F − min)/(max − min), not clipped", "Gerstman 1968",
        "Gerstman, 0–999", location=lambda t, x, cue: t.min(x), spread=lambda t, x, cue: (t.max(x) - t.min(x)) / 999)

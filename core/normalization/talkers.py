@@ -1,4 +1,4 @@
-"""What an account may know about each talker."""
+"""What an account may know about each talker, and about the training talkers as a whole."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,8 +22,7 @@ class Talkers:
     tokens: Tokens
     # The tokens that talkers' parameters are fitted on.
     basis: np.ndarray
-    # The tokens that parameters shared by all talkers are fitted on.
-    training: np.ndarray
+    population: "Population"
 
     @property
     def F(self) -> Formants:
@@ -54,44 +53,33 @@ class Talkers:
     def max(self, x: np.ndarray) -> np.ndarray:
         return -self.min(-x)
 
-    def pooled_mean(self, x: np.ndarray) -> float:
-        values = x[self.training & ~np.isnan(x)]
-        return values.sum() / np.float64(len(values))
-
     def vowel_means(self, x: np.ndarray) -> "np.ma.MaskedArray":
         """Talkers × vowels, masked where a talker lacks the vowel."""
         cell, x = self._present(self._cell, x)
         vowels = len(self.tokens.vowel.names)
         return np.ma.masked_invalid(mean_by(cell, x, self.count * vowels).reshape(self.count, vowels))
 
-    @cached_property
-    def formants(self) -> list[str]:
-        """F1 and F2, with F3 if every talker has it."""
-        has_f3 = "F3" in self.F and not np.isnan(self.mean(self.F["F3"])).any()
-        return ["F1", "F2", "F3"] if has_f3 else ["F1", "F2"]
-
     def log_mean(self, cues: list[str]) -> np.ndarray:
         return np.mean([self.mean(np.log(self.F[cue])) for cue in cues], axis=0)
 
     @cached_property
+    def overall_log_mean(self) -> np.ndarray:
+        """The log mean of the population's formants. A new talker who lacks its F3 is taken to have a usual one."""
+        lower = self.log_mean(["F1", "F2"])
+        if self.population.f3_lift is None:
+            return lower
+        whole = self.log_mean(["F1", "F2", "F3"]) if "F3" in self.F else np.nan
+        return np.where(np.isnan(whole), lower + self.population.f3_lift, whole)
+
+    @cached_property
     def regression_log_mean(self) -> np.ndarray:
-        """S of the least-squares fit ln F = S(talker) + N(vowel, formant), with N from the training tokens."""
-        logs = np.log(np.column_stack([self.F[cue] for cue in self.formants]))
-        effect = self.tokens.vowel.codes[:, None] * logs.shape[1] + np.arange(logs.shape[1])
-        talker = np.broadcast_to(self.tokens.talker.codes[:, None].astype(np.int64), logs.shape)
-        effects = len(self.tokens.vowel.names) * logs.shape[1]
-
-        used = self.training[:, None] & ~np.isnan(logs)
-        t, e, y = talker[used], effect[used], logs[used]
-        counts = np.bincount(t * effects + e, minlength=self.count * effects).reshape(self.count, effects)
-        # With S eliminated, the normal equations' solution of least norm is the one that sums to zero.
-        shares = counts / np.maximum(counts.sum(1, keepdims=True), 1)
-        normal = np.diag(counts.sum(0)) - counts.T @ shares
-        n = np.linalg.lstsq(normal, np.bincount(e, y - mean_by(t, y, self.count)[t], effects), rcond=1e-10)[0]
-        n[counts.sum(0) == 0] = np.nan
-
-        residuals = logs - n[effect]
-        used = self.basis[:, None] & ~np.isnan(residuals)
+        """S of ln F = S(talker) + N(vowel, formant), given the population's N."""
+        effects = self.population.vowel_effects
+        vowel = self.tokens.vowel.places_in(self.population.tokens.vowel.names)
+        formants = [cue for cue in effects if cue in self.F]
+        residuals = np.column_stack([np.log(self.F[cue]) - effects[cue][vowel] for cue in formants])
+        used = (self.basis & (vowel >= 0))[:, None] & ~np.isnan(residuals)
+        talker = np.broadcast_to(self.tokens.talker.codes[:, None], residuals.shape)
         return mean_by(talker[used], residuals[used], self.count)
 
     @cached_property
@@ -101,3 +89,47 @@ class Talkers:
     def _present(self, group: np.ndarray, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         used = self.basis & ~np.isnan(x)
         return (group, x) if used.all() else (group[used], x[used])
+
+
+@dataclass(eq=False)
+class Population:
+    """What all talkers share. It is worked out from the training tokens alone, so no test token can reach it."""
+
+    tokens: Tokens
+    training: np.ndarray
+
+    @cached_property
+    def log_f0(self) -> float:
+        """The mean of ln F0."""
+        f0 = Formants(self.tokens.cues)["F0"]
+        values = np.log(f0[self.training & ~np.isnan(f0)])
+        return values.sum() / np.float64(len(values))
+
+    @cached_property
+    def f3_lift(self) -> float | None:
+        """How far F3 raises a talker's log mean on average, or None if a training talker has no F3."""
+        talkers = Talkers(self.tokens, self.training, self)
+        if "F3" not in talkers.F:
+            return None
+        trains = np.bincount(self.tokens.talker.codes, self.training, talkers.count) > 0
+        lifts = (talkers.log_mean(["F1", "F2", "F3"]) - talkers.log_mean(["F1", "F2"]))[trains]
+        return None if np.isnan(lifts).any() else float(lifts.mean())
+
+    @cached_property
+    def vowel_effects(self) -> dict[str, np.ndarray]:
+        """N of the least-squares fit ln F = S(talker) + N(vowel, formant), by formant. NaN for an untrained vowel."""
+        formants = ["F1", "F2"] if self.f3_lift is None else ["F1", "F2", "F3"]
+        logs = np.log(np.column_stack([self.tokens.cues[cue] for cue in formants]))
+        effect = self.tokens.vowel.codes[:, None] * len(formants) + np.arange(len(formants))
+        talker = np.broadcast_to(self.tokens.talker.codes[:, None], logs.shape)
+        used = self.training[:, None] & ~np.isnan(logs)
+        (talkers, t), (effects, e) = (np.unique(codes[used], return_inverse=True) for codes in (talker, effect))
+        y, shape = logs[used], (len(talkers), len(effects))
+
+        counts = np.bincount(t * len(effects) + e, minlength=shape[0] * shape[1]).reshape(shape)
+        # With S eliminated, the normal equations' solution of least norm is the one that sums to zero.
+        normal = np.diag(counts.sum(0)) - counts.T @ (counts / counts.sum(1, keepdims=True))
+        centred = np.bincount(e, y - mean_by(t, y, len(talkers))[t])
+        n = np.full((len(self.tokens.vowel.names), len(formants)), np.nan)
+        n.flat[effects] = np.linalg.lstsq(normal, centred, rcond=1e-10)[0]
+        return dict(zip(formants, n.T, strict=True))

@@ -6,8 +6,10 @@ from core import GLA, Filter, IdealObserver, InputError, Preparation, Split, Stu
 from core.errors import DataChanged
 from tests.support import ROOT, source
 
-# Every setting away from its default. format_1.toml holds this study, and must open in every later release.
-EVERYTHING = Study(
+# format_1.toml and format_2.toml hold these studies, with every setting away from its default. Both must open in every
+# later release.
+FORMAT_1 = Study(
+    counting="tokens",
     title="Ä “study”",
     note="A note",
     normalizers=("bark", "lobanov"),
@@ -32,7 +34,7 @@ EVERYTHING = Study(
         checksums=("0" * 64,),
     ),
     preparation=Preparation(
-        filters=(Filter(column="word", keep=("a",), drop=("b",)), Filter(column="F1", minimum=200, maximum=900)),
+        cleaning=(Filter(column="word", keep=("a",), drop=("b",)), Filter(column="F1", minimum=200, maximum=900)),
         points=("35", "50"),
         require=("F0",),
         exclude=(4,),
@@ -42,9 +44,10 @@ EVERYTHING = Study(
         outlier_distance=3,
         min_tokens=2,
     ),
-    split=Split(kind="talkers", test_talkers=("001",), folds=4, draws=9, per_gender=3),
+    split=Split(kind="talkers", test_talkers=("001",), folds=4, draws=9, per_gender=3, duplicates="ignore"),
     models=(
         GLA(
+            decision="luce",
             grammar="maxent",
             update_rule="symmetric-one",
             f1_bins=9,
@@ -62,6 +65,11 @@ EVERYTHING = Study(
     ),
     responses=source("example:pols-van-nierop", columns={"response": "vowel"}),
 )
+EVERYTHING = FORMAT_1.replace(
+    reference_talker="E2",
+    preparation=FORMAT_1.preparation.replace(filters=(Filter(column="vowel", keep=("i", "ɪ")),)),
+    split=FORMAT_1.split.replace(women=("1",), men=("2", "3")),
+)
 
 
 def test_a_study_survives_saving(tmp_path):
@@ -70,7 +78,32 @@ def test_a_study_survives_saving(tmp_path):
 
 
 def test_a_study_of_format_1_opens_whole():
-    assert read_study(ROOT / "tests" / "core" / "format_1.toml") == EVERYTHING
+    assert read_study(ROOT / "tests" / "core" / "format_1.toml") == FORMAT_1
+
+
+@pytest.mark.parametrize(
+    ("settings", "accuracies"),
+    [
+        ("", [0.7888177519, 0.7420144646]),
+        (
+            '[[models]]\nname = "gla"\n[[models]]\nname = "ideal-observer"\n[split]\nkind = "tokens"',
+            [0.7840417806, 0.7063408665, 0.8601941748, 0.7776699029],
+        ),
+        (
+            '[[models]]\nname = "ideal-observer"\ndecision = "luce"\n[split]\nkind = "draws"',
+            [0.7244325194, 0.6907887218],
+        ),
+    ],
+    ids=["defaults", "both listeners", "draws"],
+)
+def test_a_study_of_format_1_keeps_the_accuracies_of_release_1(write, settings, accuracies):
+    """The rules leave uneven counts, and change what talkers are normalized on."""
+    text = (
+        'format = 1\nnormalizers = ["nearey2", "lobanov"]\n[data]\nfiles = ["example:peterson-barney"]\n'
+        '[[preparation.filters]]\ncolumn = "vowel"\ndrop = ["u"]\n'
+        f'[[preparation.filters]]\ncolumn = "F1"\nmaximum = 700\n{settings}'
+    )
+    assert list(run(read_study(write(text, "old.toml"))).summary.accuracy) == pytest.approx(accuracies, abs=1e-9)
 
 
 @pytest.mark.parametrize(
@@ -80,7 +113,7 @@ def test_a_study_of_format_1_opens_whole():
         ("format = 1\n[split]\nfold = 3", "no setting “split.fold”"),
         ("format = 1\n[split]\nfolds = 1", "“split.folds” is not valid"),
         ("format = 1\n[[models]]\nname = 'net'", "“models\\[0\\].name”"),
-        ("format = 2\nnew = true", "Update vowelgui"),
+        ("format = 3\nnew = true", "Update vowelgui"),
         ("format = 1\ntitle = 'cut o", "damaged"),
         ("", "not a study file"),
         (b"\xff\xfe\x00", "damaged"),

@@ -45,6 +45,35 @@ def test_normalize_writes_a_row_per_token(cli, clean_file):
     assert len(table) == 144 and {"F1_lobanov", "F3_nearey1", "duration"} <= set(table)
 
 
+def test_keep_acts_after_normalizing_and_discard_and_a_cues_range_before(cli, write):
+    path = write(simulated().rename(columns={"F1": "F1 (Hz)"}).assign(age=lambda t: t.index % 50))
+
+    def lobanov(*options):
+        cli("normalize", path, "-n", "lobanov", "-o", "out.csv", *options)
+        return pd.read_csv("out.csv")
+
+    whole = lobanov()
+    for options, query in ((["--keep", "vowel=i"], "vowel == 'i'"), (["--range", "age=:20"], "age <= 20")):
+        assert list(lobanov(*options).F1_lobanov) == list(whole.query(query).F1_lobanov)
+    for options in (["--discard", "vowel=i"], ["--discard", "vowel!=i,a"], ["--range", "f1 (hz)=:600"]):
+        cleaned = lobanov(*options)
+        assert len(cleaned) < 144 and cleaned.groupby("talker").F1_lobanov.mean().abs().max() < 1e-12
+
+
+def test_the_command_line_asks_and_takes_the_answers(cli, write):
+    table = simulated(8).assign(sex=lambda t: t.index // 96 + 1)
+    responses = write(table.head(24).assign(talker="synth", response="i"), "responses.csv")
+    command = ["evaluate", write(table), "-o", "out", "--split", "draws", "--draws", "2", "--responses", responses]
+    for question, answer in (
+        ("--women", ["--women", "2", "--men", "1"]),
+        ("--reference-talker", ["--reference-talker", "t0"]),
+    ):
+        assert question in cli(*command, status=1).err
+        command += answer
+    assert "Decision rule: criterion" in cli(*command, "--decision", "criterion").out
+    assert set(pd.read_csv("out/summary.csv").decision) == {"criterion"}
+
+
 def test_evaluate_and_core_agree_and_run_repeats_it(cli, clean_file, tmp_path):
     options = "-n hz,lobanov --cues F1,F2 --cues f1,f3 --split tokens --folds 3 --learners 2 --seed 4 --trials 900"
     cli("evaluate", clean_file, "-o", "a", *options.split(), "--drop", "vowel=a", "--praat", "--workbook")

@@ -44,7 +44,7 @@ def test_a_range_filter_and_no_tokens_left(user):
     user.click_item(filters, filters.columns["F0"].child(0))
     user.type(user.dialog().ends[1], "150")
     user.accept()
-    assert user.document.prepared.tokens.cues["F0"].max() == 150
+    assert user.document.prepared.speech.cues["F0"].max() == 150
     user.untick("gender", "male")
     user.untick("gender", "female")
     for tab in ("Data", "Compare", "Learn"):

@@ -118,8 +118,6 @@ def test_the_further_analyses_each_have_a_figure_and_a_table(new_user, clean_fil
         assert further.card.chart.figure.plots and further.table.model().rowCount() == len(
             user.document.results.table(name)
         )
-    assert [plot.title.split(":")[0] for plot in further.card.chart.figure.plots] == [
-        "Best for listeners",
-        "Best on production",
-    ]
+    # The responses follow the order of the rows, which no account predicts better than another.
+    assert further.card.chart.figure.plots[0].title == "No clear winner for listeners"
     assert set(user.document.results.table("listener_fit").model) == {model}

@@ -6,8 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from core.data.source import Source
-from core.study import ADAPTATION_SIZES
-from vowelgui.panels.widgets import STRETCH, Choice, column, label, link, row, set_tip
+from core.study import ADAPTATION_SIZES, THEMSELVES
+from vowelgui.panels.widgets import Choice, column, label, link, row, set_tip
 from vowelgui.state import Workspace
 
 
@@ -32,10 +32,12 @@ class Analyses(QWidget):
         self.overlap = QCheckBox("Overlap of two vowels")
         set_tip(self.overlap, "The Pillai score and Bhattacharyya affinity, per talker and pooled")
         self.pair = Choice("First vowel", 3), Choice("Second vowel", 3)
+        responses = row(self.responses, self.change)
+        responses.setStretch(0, 1)
         self.setLayout(
             column(
                 self.listeners,
-                row(self.responses, STRETCH, self.change),
+                responses,
                 self.adaptation,
                 self.sizes,
                 self.overlap,
@@ -52,13 +54,14 @@ class Analyses(QWidget):
         workspace.tokens_changed.connect(self._refresh)
 
     def _tick_listeners(self, ticked: bool) -> None:
-        self.responses_wanted.emit() if ticked else self.workspace.edit(responses=Source())
+        self.responses_wanted.emit() if ticked else self.workspace.edit(responses=Source(), reference_talker="")
         self._refresh()
 
     def _tick_adaptation(self, ticked: bool) -> None:
         assert self.workspace.current
-        counts = sorted(self.workspace.current.prepared.tokens.talker.counts())
-        sizes = tuple(n for n in ADAPTATION_SIZES if n < counts[len(counts) // 2]) or (1,)
+        counts = sorted(self.workspace.current.prepared.speech.talker.counts())
+        usual = counts[len(counts) // 2] if counts else 0
+        sizes = tuple(n for n in ADAPTATION_SIZES if n < usual) or (1,)
         self.workspace.edit(adaptation=sizes if ticked else ())
 
     def _type_sizes(self) -> None:
@@ -77,6 +80,9 @@ class Analyses(QWidget):
         )
         self.listeners.setChecked(bool(study.responses.files))
         self.responses.setText(study.responses.name)
+        if study.reference_talker:
+            whose = "on themselves" if study.reference_talker == THEMSELVES else f"as talker {study.reference_talker}"
+            self.responses.setText(f"{study.responses.name}, normalized {whose}")
         self.adaptation.setChecked(bool(study.adaptation))
         self.adaptation.setEnabled(len(talkers) > 1 or bool(study.adaptation))
         set_tip(

@@ -10,6 +10,7 @@ from resources import EXAMPLES
 from vowelgui.panels.dialogs import Rename, Ticks
 from vowelgui.panels.filters import Filters
 from vowelgui.panels.forms import Form
+from vowelgui.panels.rules import Rules
 from vowelgui.panels.widgets import STRETCH, Fold, column, label, link, literal, row, set_tip
 from vowelgui.state import Workspace
 
@@ -31,7 +32,11 @@ class Datasets(QWidget):
         self.columns = link("Columns…", self.columns_wanted.emit, "See or change how the file is read")
         self.left_out = link("", self.left_out_wanted.emit)
         self.filters = Filters(workspace)
-        self.clear = link("Clear", lambda: workspace.edit_preparation(filters=()), "Remove all filters")
+
+        self.filter_rules, self.cleaning_rules = Rules(workspace, "filters"), Rules(workspace, "cleaning")
+        after, before = label("after normalizing", "muted"), label("before normalizing", "muted")
+        set_tip(after, "A filter chooses the tokens to study. It never changes a normalized value.")
+        set_tip(before, "Cleaning says what counts as a talker's speech, and so changes the normalized values.")
 
         self.form = Form(Preparation)
         self.form.edited.connect(lambda name, value: workspace.edit_preparation(**{name: value}))
@@ -40,23 +45,30 @@ class Datasets(QWidget):
         self.rename = link("", self._rename, "Rename vowels, or merge them by giving them one name")
         self.restore = link("", lambda: workspace.edit_preparation(exclude=()))
         self.cleaning = Fold(
-            "Cleaning", column(self.rename, self.points, self.require, self.restore, self.form, spacing=2)
+            "Cleaning", column(self.rename, self.points, self.require, self.restore, self.form, spacing=2), before
         )
         self.details = column(self.counts, self.credit, row(self.columns, STRETCH, self.left_out), spacing=2)
         layout = column(
             row(label("Datasets", "heading"), STRETCH, self.open),
             self.list,
             self.details,
-            row(label("Filters", "heading"), STRETCH, self.clear),
+            row(label("Filters", "heading"), STRETCH, after),
             self.filters,
+            self.filter_rules,
             self.cleaning,
+            self.cleaning_rules,
             spacing=5,
             margin=6,
         )
         layout.setStretchFactor(self.filters, 1)
         self.setLayout(layout)
-        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("Rename or merge vowels…") + 46)
-        for signal in (workspace.documents_changed, workspace.study_changed, workspace.tokens_changed):
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("▸  Cleaning • before normalizing") + 28)
+        for signal in (
+            workspace.documents_changed,
+            workspace.study_changed,
+            workspace.tokens_changed,
+            workspace.reviewed,
+        ):
             signal.connect(self._refresh)
         self._refresh()
 
@@ -96,7 +108,6 @@ class Datasets(QWidget):
         for widget in (self.columns, self.cleaning, self.filters):
             widget.setEnabled(document is not None)
         preparation = self.workspace.study.preparation
-        self.clear.setVisible(bool(preparation.filters))
         self.restore.setVisible(bool(preparation.exclude))
         self.restore.setText(f"Restore {counted(len(preparation.exclude), 'excluded token')}")
         self.rename.setText(
@@ -104,7 +115,8 @@ class Datasets(QWidget):
         )
         self.require.setText(f"Required: {', '.join(preparation.require)}…" if preparation.require else "Require cues…")
         self.form.show_values(preparation)
-        self.cleaning.set_title("Cleaning" + " (on)" * (preparation.replace(filters=()) != Preparation()))
+        has_folded_settings = preparation.replace(filters=(), cleaning=()) != Preparation()
+        self.cleaning.set_title("Cleaning •" if has_folded_settings else "Cleaning")
         self.left_out.setVisible(document is not None)
         if not document:
             self.counts.setText("Open a table of vowel measurements, or an example from the File menu.")
@@ -124,7 +136,7 @@ class Datasets(QWidget):
         example = EXAMPLES.get(dataset.source.files[0])
         self.credit.setText(example.credit if example else dataset.name)
         self.credit.setVisible(bool(example) or dataset.name != document.name)
-        left_out, notes = len(dataset) - len(tokens) + sum(dataset.dropped_counts().values()), document.prepared.notes()
+        left_out, notes = (len(document.review.left_out), document.review.notes) if document.review else (0, [])
         self.left_out.setText(f"{left_out:,} left out" if left_out else counted(len(notes), "note"))
         self.left_out.setVisible(bool(notes))
         set_tip(self.left_out, "\n".join(notes[:12]))

@@ -7,7 +7,9 @@ import numpy as np
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
-from core.data.preparation import Filter, Prepared
+from core.data import rule_editing
+from core.data.preparation import STAGES, Prepared, Stage, usual_stage
+from core.data.rules import Filter
 from vowelgui.panels.dialogs import Range
 from vowelgui.panels.widgets import add_action, literal
 from vowelgui.plotting.chart import plain_tip
@@ -76,7 +78,17 @@ class Filters(QTreeWidget):
         workspace.study_changed.connect(self._show_ticks)
 
     def _rules(self, column: str) -> list[Filter]:
-        return [rule for rule in self.workspace.study.preparation.filters if self._title(rule.column) == column]
+        return list(filter(self._is_on(column), self._all_rules()))
+
+    def _all_rules(self) -> list[Filter]:
+        return [rule for stage in STAGES for rule in getattr(self.workspace.study.preparation, stage)]
+
+    def _is_on(self, column: str) -> rule_editing.IsOwn:
+        return lambda rule: self._title(rule.column) == column
+
+    def _stage(self, column: str) -> Stage:
+        assert self.workspace.current
+        return usual_stage(column, self.workspace.current.dataset)
 
     def _title(self, column: str) -> str:
         """A study may name the talker or vowel by its column."""
@@ -88,7 +100,7 @@ class Filters(QTreeWidget):
         if dataset is not self._dataset:
             self._dataset, self._values = dataset, {}
             self.clear()
-            ruled = [self._title(rule.column) for rule in self.workspace.study.preparation.filters]
+            ruled = [self._title(rule.column) for rule in self._all_rules()]
             names = (
                 dict.fromkeys(["vowel", "talker", *dataset.other_columns(), *dataset.cues, *ruled]) if dataset else {}
             )
@@ -139,11 +151,7 @@ class Filters(QTreeWidget):
                 font.setBold(bool(rules))
                 item.setFont(0, font)
                 item.setText(1, "on" * bool(rules))
-                dropped = {
-                    name
-                    for rule in rules
-                    for name in (*rule.drop, *(set(values.names) - set(rule.keep or values.names)))
-                }
+                dropped = rule_editing.rejected_values(rules, values.names)
                 for child, name in zip(_children(item), values.names, strict=False):
                     child.setCheckState(0, _TICK[name not in dropped])
                 if values.span:
@@ -158,23 +166,39 @@ class Filters(QTreeWidget):
             low, high = low if rule.minimum is None else rule.minimum, high if rule.maximum is None else rule.maximum
         return low, high
 
-    def _set(self, column: str, **rule: object) -> None:
-        others = [rule for rule in self.workspace.study.preparation.filters if self._title(rule.column) != column]
-        own = [Filter(column=column).replace(**rule)] if any(value != () for value in rule.values()) else []
-        self.workspace.edit_preparation(filters=(*others, *own))
+    def _keep_only(self, column: str, **conditions: object) -> None:
+        """Replace the column's rules at its usual stage by one rule. A range that was moved stays where it is."""
+        settings, is_own, stage = self.workspace.study.preparation, self._is_on(column), self._stage(column)
+        rule = Filter(column=column).replace(**conditions)
+        if rule.has_range:
+            stage = next((each for each in STAGES if any(map(is_own, getattr(settings, each)))), stage)
+        for value in rule.keep:
+            settings = rule_editing.with_value(settings, is_own, value)
+        settings = rule_editing.without_rules(settings, is_own, [stage])
+        self.workspace.edit(preparation=rule_editing.with_rule(settings, stage, rule))
+
+    def _keep_all(self, column: str) -> None:
+        self.workspace.edit(
+            preparation=rule_editing.without_rules(self.workspace.study.preparation, self._is_on(column))
+        )
 
     def _tick(self, child: QTreeWidgetItem) -> None:
-        if item := child.parent():
-            column = item.data(0, _DATA)
-            states = zip(self._values[column].names, _children(item), strict=False)
-            self._set(column, drop=tuple(name for name, each in states if each.checkState(0) != _TICK[True]))
+        if not (item := child.parent()):
+            return
+        column, settings = item.data(0, _DATA), self.workspace.study.preparation
+        value, is_own = self._values[column].names[item.indexOfChild(child)], self._is_on(column)
+        if child.checkState(0) == _TICK[True]:
+            settings = rule_editing.with_value(settings, is_own, value)
+        else:
+            settings = rule_editing.without_value(settings, self._stage(column), column, is_own, value)
+        self.workspace.edit(preparation=settings)
 
     def _click(self, item: QTreeWidgetItem) -> None:
         if not (parent := item.parent()):
             item.setExpanded(not item.isExpanded())
         elif self._values[column := parent.data(0, _DATA)].span:
             Range(
-                self, column, *self._span(column), lambda low, high: self._set(column, minimum=low, maximum=high)
+                self, column, *self._span(column), lambda low, high: self._keep_only(column, minimum=low, maximum=high)
             ).open()
 
     def _offer_menu(self, point: QPoint) -> None:
@@ -184,8 +208,8 @@ class Filters(QTreeWidget):
         column = (parent or item).data(0, _DATA)
         if parent and (names := self._values[column].names):
             only = (names[parent.indexOfChild(item)],)
-            add_action(menu, literal(f"Keep only {item.text(0)}"), lambda: self._set(column, keep=only))
-        add_action(menu, "Keep all", lambda: self._set(column))
+            add_action(menu, literal(f"Keep only {item.text(0)}"), lambda: self._keep_only(column, keep=only))
+        add_action(menu, "Keep all", lambda: self._keep_all(column))
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.popup(self.viewport().mapToGlobal(point))
 

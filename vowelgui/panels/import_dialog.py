@@ -15,7 +15,7 @@ from core.data.files import read_table
 from core.data.load import load
 from core.data.preparation import Preparation, prepare
 from core.data.roles import assign_roles, canonical_role
-from core.data.source import ROLES, SEPARATORS, Source
+from core.data.source import RESPONSE_ROLES, ROLES, SEPARATORS, Source
 from core.data.table import Table
 from core.data.workbook import SeveralSheets
 from core.errors import InputError
@@ -97,7 +97,7 @@ class ImportDialog(QDialog):
             "duration_unit": "Duration unit",
         }
         self.layout_choices = {name: Choice(title, 13) for name, title in titles.items()}
-        self.role_choices = {role: Choice(role, 13) for role in ROLES if responses or role != "response"}
+        self.role_choices = {role: Choice(role, 13) for role in ROLES if responses or role not in RESPONSE_ROLES}
         self.part_links = {
             role: link("Part…", partial(self._choose_part, role), "Take it from part of a column, or from two")
             for role in ("talker", "vowel", "token")

@@ -32,14 +32,14 @@ def describe(account: Account) -> str:
 def unsupported(prepared: Prepared, study: Study, monitor: Monitor) -> dict[str, str]:
     """The accounts that no cue set can use, with the reason."""
     try:
-        tokens = usable(prepared, study.split).tokens
-        rows = {cues: np.flatnonzero(tokens.has_all(cues)) for cues in study.cues if cues}
+        prepared = usable(prepared, study.split)
+        rows = {cues: np.flatnonzero(prepared.tokens.has_all(cues)) for cues in study.cues if cues}
     except InputError:
         return {}  # Train will say so, and it is no fault of any account.
     reasons: dict[str, str] = {}
     for name in study.normalizers:
         monitor.check()
-        normalizer = study.fit(name, tokens)
+        normalizer = study.normalizer(name, prepared)
         for cues in rows:
             try:
                 normalizer.matrix(cues, rows[cues])

@@ -15,8 +15,10 @@ from vowelgui.panels.cue_sets import CueSets
 from vowelgui.panels.dialogs import Ticks
 from vowelgui.panels.forms import Form
 from vowelgui.panels.normalizers import Normalizers
-from vowelgui.panels.widgets import STRETCH, Choice, Fold, column, holding, label, literal, scrolling, set_tip
+from vowelgui.panels.widgets import STRETCH, Choice, Fold, column, holding, label, literal, row, scrolling, set_tip
 from vowelgui.state import Workspace
+
+_DECISIONS = {"criterion": "Best guess (criterion)", "luce": "In proportion (Luce)"}
 
 
 class Selector(QWidget):
@@ -34,6 +36,11 @@ class Selector(QWidget):
             self.models[name].clicked.connect(self._tick_models)
             self.model_forms[name].edited.connect(partial(self._edit_model, name))
 
+        self.decision = Choice(
+            "The decision rule of every listener. A best guess scores higher than answering in proportion, as the GLA "
+            "does with its noise on. Changing it needs no training."
+        )
+        self.decision.chosen.connect(self._choose_decision)
         self.split = Choice(
             "What the listener is tested on. A new talker is normalized by that talker's own tokens, unlabelled."
         )
@@ -57,7 +64,9 @@ class Selector(QWidget):
         self.train.setObjectName("primary")
         set_tip(self.train, "Train and test a listener under each normalizer (Ctrl+T)")
         self.train.clicked.connect(self.start_training)
-        listener_boxes = column(label("Listener", "heading"), *self.models.values(), spacing=1)
+        answers = row(label("Answers"), self.decision)
+        answers.setStretch(1, 1)
+        listener_boxes = column(label("Listener", "heading"), *self.models.values(), answers, spacing=2)
         folds = column(*self.model_folds.values(), self.design_fold, self.analyses_fold, spacing=0)
         content = column(
             self.normalizers,
@@ -91,7 +100,20 @@ class Selector(QWidget):
             for name, listener in LISTENERS.items()
             if name not in {m.name() for m in self.workspace.study.models}
         )
-        self.workspace.edit(models=models or others[:1])
+        study = self.workspace.study
+        changed = study.replace(models=models or others[:1])
+        if changed.models != study.models:
+            # A listener that joins takes the rule that was chosen, and brings none of its own.
+            named = {model.decision for model in study.models}
+            changed = changed.deciding_by(named.pop() if len(named) == 1 else "auto")
+        self.workspace.edit(models=changed.models)
+
+    def _choose_decision(self) -> None:
+        if not (rule := self.decision.value):
+            return
+        unnamed = self.workspace.study.deciding_by("auto")
+        is_default = set(unnamed.decisions.values()) == {rule}
+        self.workspace.edit(models=(unnamed if is_default else unnamed.deciding_by(rule)).models)
 
     def _edit_model(self, model: str, name: str, value: Any) -> None:
         self.workspace.edit(
@@ -122,6 +144,9 @@ class Selector(QWidget):
             box.setChecked(name in chosen)
             self.model_folds[name].setVisible(name in chosen)
             self.model_forms[name].show_values(chosen.get(name, LISTENERS[name]()))
+        rules = set(study.decisions.values())
+        self.decision.offer(_DECISIONS if len(rules) == 1 else _DECISIONS | {"": "Each by its own rule"})
+        self.decision.select(rules.pop() if len(rules) == 1 else "")
         self.split_form.show_values(study.split)
         self.study_form.show_values(study)
         for name, field in self.texts.items():

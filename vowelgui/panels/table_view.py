@@ -53,7 +53,7 @@ class TableModel(QAbstractTableModel):
     def text(self, place: int, column: int) -> str:
         value = self.columns[column][int(self.order[place])].as_py()
         if isinstance(value, float):
-            usual = ".1f" if abs(value) >= 100 else ".3f"
+            usual = ".1f" if abs(value) >= 100 else "z.3f"
             return "" if np.isnan(value) else format(value, self.formats.get(self.names[column], usual))
         return "" if value is None else str(value)
 

@@ -109,7 +109,7 @@ def splitter(name: str, vertical: bool, shares: dict[QWidget, int]) -> QSplitter
 
 
 def buttons(dialog: QDialog, accept: str) -> QDialogButtonBox:
-    box = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+    box = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel, dialog)
     box.button(QDialogButtonBox.StandardButton.Ok).setText(accept)
     box.accepted.connect(dialog.accept)
     box.rejected.connect(dialog.reject)
@@ -174,7 +174,7 @@ class Choice(QComboBox):
 class Fold(QWidget):
     """A titled section that starts closed."""
 
-    def __init__(self, title: str, content: QLayout) -> None:
+    def __init__(self, title: str, content: QLayout, aside: QWidget | None = None) -> None:
         super().__init__()
         self.title = title
         self.button = QToolButton()
@@ -185,7 +185,9 @@ class Fold(QWidget):
         self.button.toggled.connect(self.content.setVisible)
         self.button.toggled.connect(lambda: self.set_title(self.title))
         self.set_title(title)
-        self.setLayout(column(self.button, self.content, spacing=2))
+        self.setLayout(
+            column(row(self.button, STRETCH, aside, spacing=0) if aside else self.button, self.content, spacing=2)
+        )
 
     def set_title(self, title: str) -> None:
         self.title = title
@@ -203,12 +205,12 @@ class Notes(QPlainTextEdit):
 class Banner(QFrame):
     """A message that blocks nothing."""
 
-    def __init__(self, closable: bool = False) -> None:
+    def __init__(self, *links: QWidget, closable: bool = False) -> None:
         super().__init__()
         self.setObjectName("banner")
         self.label = label(wraps=True)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        layout = row(self.label, *([link("Dismiss", self.hide)] if closable else []), margin=5)
+        layout = row(self.label, *links, *([link("Dismiss", self.hide)] if closable else []), margin=5)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)

@@ -25,6 +25,8 @@ from vowelgui.views.vowel_space import Look
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from core.evaluation.left_out import LeftOut
+
 # More than these are a job for a filter.
 _MOST_PICKED = 20_000
 
@@ -32,17 +34,17 @@ _MOST_PICKED = 20_000
 class Listing(NamedTuple):
     prepared: Prepared
     study: Study
-    left_out: bool
+    # Listed in place of the tokens, if given.
+    left_out: "LeftOut | None"
 
     def table(self) -> "pa.Table":
         import pyarrow as pa
 
         from core.data.columns import as_column
         from core.export.normalized import normalized_table
-        from core.results import dropped_table
 
-        if self.left_out:
-            table = dropped_table(self.prepared)
+        if self.left_out is not None:
+            table = self.left_out.table()
             return pa.Table.from_pandas(table[["reason", *table.columns.drop("reason")]], preserve_index=False)
         tokens, mapping, account = self.prepared.tokens, self.prepared.dataset.mapping, self.study.normalizers[0]
         try:
@@ -94,6 +96,7 @@ class Data(Tab):
             workspace.study_changed,
             workspace.tokens_changed,
             workspace.focus_changed,
+            workspace.reviewed,
         ):
             signal.connect(self.refresh_if_seen)
 
@@ -116,12 +119,15 @@ class Data(Tab):
         self.account.offer({name: ACCOUNTS[name].label for name in ("hz", *study.normalizers)})
         moment = Moment(study, document.prepared, ("F1", "F2"), self.account.value, Look(), self.workspace.focus)
         self.work("figure", lambda _: moment.space_figure(), self.space.show_figure)
+        left_out = document.review.left_out if self.listing.value and document.review else None
         listing = Listing(
-            document.prepared, Study(normalizers=(self.account.value,), duration=study.duration), self.listing.value
+            document.prepared, Study(normalizers=(self.account.value,), duration=study.duration), left_out
         )
         if listing != self._asked:
             self._asked = listing
-            self.notes.setPlainText("\n".join(document.prepared.notes()) or "Nothing was left out.")
+            self.notes.setPlainText(
+                "\n".join(document.review.notes if document.review else ()) or "Nothing was left out."
+            )
             self.work("table", lambda _: (listing, listing.table()), self._show_table)
         self._follow_focus()
 
@@ -133,7 +139,7 @@ class Data(Tab):
     def _index(self) -> np.ndarray | None:
         """The dataset's token in each row of the table."""
         listed = self._listed
-        return listed.prepared.tokens.index if listed and listed == self._asked and not listed.left_out else None
+        return listed.prepared.tokens.index if listed and listed == self._asked and listed.left_out is None else None
 
     def _follow_focus(self) -> None:
         index, picked = self._index(), self.workspace.focus.tokens

@@ -31,11 +31,12 @@ class Further(Tab):
         if not results or not results.analyses:
             return
         self.analysis.offer({name: analysis.title for name, analysis in ANALYSES.items() if name in results.analyses})
-        analysis, table = ANALYSES[self.analysis.value], results.analyses[self.analysis.value]
+        name, analysis = self.analysis.value, ANALYSES[self.analysis.value]
 
         def work(monitor: object) -> tuple[str, Figure, "pa.Table"]:
             import pyarrow as pa
 
+            table = results.table(name)
             return (
                 analysis.title,
                 analysis.figure(results, table.to_dict("records")),

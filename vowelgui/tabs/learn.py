@@ -138,6 +138,10 @@ class Learn(Tab):
         self._arrange()
         self._draw()
 
+    def _decision(self) -> str:
+        """Return the decision rule of the listener that is shown."""
+        return self.results.study.decisions.get(self.condition.value[0], "luce") if self.results else "luce"
+
     def _cues(self) -> tuple[str, ...]:
         return tuple(self.condition.value[1].split("+")) if self.condition.value else ("F1", "F2")
 
@@ -164,7 +168,7 @@ class Learn(Tab):
             self.playback.set_length(len(history.trials) if history else 0, history.filled if history else 0)
             if resumed:
                 self.playback.seek(self.playback.total)
-        wanted = results and (results.design, self.condition.value, tuple(self.watched))
+        wanted = results and (results.design, self.condition.value, tuple(self.watched), self._decision())
         if not wanted or not self._curves_of or wanted != self._curves_of[0]:
             self.curves = {}
             self.workspace.jobs.cancel((self, "curves"))
@@ -175,7 +179,11 @@ class Learn(Tab):
             and not self.workspace.jobs.busy((self, "curves"))
         ):
             self._curves_of = wanted, self.playback.available
-            self.work("curves", partial(learning_curves, results.design, self.watched, self.curves), self._show_curves)
+            self.work(
+                "curves",
+                partial(learning_curves, results.design, self.watched, self._decision(), self.curves),
+                self._show_curves,
+            )
         elif not wanted:
             self._curves_of = None
 
@@ -228,6 +236,7 @@ class Learn(Tab):
             cue=self.cue.value,
             hovered=self.hovered,
             show_tableau=self.detail_kind.value,
+            decision=self._decision(),
         )
 
     def _find_misheard(self) -> None:

@@ -12,7 +12,7 @@ from core.normalization import ACCOUNTS
 from vowelgui.plotting.canvas import Canvas, Frame
 from vowelgui.plotting.figure import Axis, Entry, Figure, Layer, Plot, Target
 from vowelgui.views.comparison import Row, family_colour, family_legend
-from vowelgui.views.learning_curves import account_colours
+from vowelgui.views.learning_curves import account_colours, correct_title
 
 if TYPE_CHECKING:
     from core.results import Results
@@ -20,27 +20,31 @@ if TYPE_CHECKING:
 
 def listener_fit(results: "Results", rows: list[Row]) -> Figure:
     """Beside each account's fit stands its accuracy on production data, since the two can disagree."""
-    cells, plots = results.grid.cells, []
-    groups = _groups(rows, "model", "cues")
+    plots, groups = [], _groups(rows, "model", "cues")
     for (model, cues), fits in groups.items():
-        names = [fit["normalizer"] for fit in fits]
+        names, about = [fit["normalizer"] for fit in fits], f"{LISTENERS[model].title}, {cues}"
         y = Axis.of_categories([ACCOUNTS[name].label for name in names], reverse=True)
-        scores = np.array([fit["log_likelihood"] for fit in fits])
+        scores = np.array([[fit["log_likelihood"], fit["ci_low"], fit["ci_high"]] for fit in fits])
         bounds = {"guessing": fits[0]["floor"], "ceiling": fits[0]["ceiling"]}
-        accuracies = {
-            key.normalizer: 100 * cell.accuracy
-            for key, cell in cells.items()
-            if key[::2] == (model, cues) and key.subset == "all"
+        x = Axis.around(np.array([*bounds.values(), *scores.flat]), "Log-likelihood per response")
+        leaders = [fit["normalizer"] for fit in fits if fit["could_be_best"]]
+        plots.append(_ranked(x, y, names, scores, "{:.3f}", leaders, "for listeners", about, bounds))
+
+        cells = {
+            key.normalizer: cell for key, cell in results.grid.cells.items() if key == (model, key[1], cues, "all")
         }
-        percent = np.array([accuracies.get(name, np.nan) for name in names])
-        about = f"{LISTENERS[model].title}, {cues}"
-        x = Axis.around(np.array(list(bounds.values())), "Log-likelihood per response")
-        plots.append(_ranked(x, y, names, scores, "{:.3f}", "Best for listeners", about, bounds))
-        x = Axis.around(percent, "Correct on held-out production data (%)", least=10)
+        percent = 100 * np.array(
+            [[cells[n].accuracy, *cells[n].interval] if n in cells else [np.nan] * 3 for n in names]
+        )
+        x = Axis.around(percent, correct_title([results.study.decisions[model]]), least=10)
         x = x._replace(start=x.start - 0.15 * (x.end - x.start))
-        plots.append(_ranked(x, y._replace(labelled=False), names, percent, "{:.1f}", "Best on production", about, {}))
+        leaders = [key.normalizer for key in results.leaders([cells[name].key for name in names if name in cells])]
+        plots.append(
+            _ranked(x, y._replace(labelled=False), names, percent, "{:.1f}", leaders, "on production", about, {})
+        )
     height = sum(90 + 15 * len(fits) for fits in groups.values())
-    return Figure(plots, (1, 1), family_legend([row["normalizer"] for row in rows]), least_size=(500, height))
+    legend = [*family_legend([row["normalizer"] for row in rows]), Entry("95% interval", "muted", "line")]
+    return Figure(plots, (1, 1), legend, least_size=(500, height))
 
 
 def adaptation(results: "Results", rows: list[Row]) -> Figure:
@@ -49,7 +53,7 @@ def adaptation(results: "Results", rows: list[Row]) -> Figure:
     sizes = sorted({row["tokens_heard"] for row in rows})
     x = Axis.around(np.log(sizes), "Tokens heard from the new talker (log scale)")
     x = x._replace(ticks=tuple((float(np.log(n)), str(n)) for n in sizes))
-    y = Axis.around(100 * np.array([row[c] for row in rows for c in ("ci_low", "ci_high", "chance")]), "Correct (%)")
+    y = Axis.around(100 * np.array([row[c] for row in rows for c in ("ci_low", "ci_high", "chance")]))
 
     def draw(own: list[Row], canvas: Canvas) -> None:
         canvas.line(canvas.frame.x, [100 * own[0]["chance"]] * 2, "muted", 1, 0.7, dashed=True)
@@ -73,13 +77,13 @@ def adaptation(results: "Results", rows: list[Row]) -> Figure:
     plots = [
         Plot(
             x,
-            y,
+            y._replace(title=correct_title([own[0]["decision"]])),
             [Layer(partial(draw, own))],
-            f"{LISTENERS[model].title}, {cues}",
+            f"{LISTENERS[model].title}, {_condition(cues, subset)}",
             "Bands are 95% intervals; the dashed line is chance",
             partial(pick, own),
         )
-        for (model, cues), own in _groups(rows, "model", "cues").items()
+        for (model, cues, subset), own in _groups(rows, "model", "cues", "subset").items()
     ]
     legend = [Entry(ACCOUNTS[name].label, colours[name]) for name in accounts]
     return Figure(plots, (1,) * min(len(plots), 2), legend, least_size=(0, 110 * len(plots) + 80))
@@ -93,14 +97,17 @@ def overlap(results: "Results", rows: list[Row]) -> Figure:
             values = np.array([row[measure] for row in own if row["talker"] != POOLED], float)
             values = values[np.isfinite(values)][:300]
             canvas.dots(values, i + np.linspace(-0.22, 0.22, len(values)), family_colour(name), 4, 0.5)
+            by_chance = [row["pillai_by_chance"] for row in own[1:] if np.isfinite(row["pillai_by_chance"])]
+            if measure == "pillai" and by_chance:
+                canvas.line([np.median(by_chance)] * 2, [i - 0.35, i + 0.35], "muted", 1.6)
             if np.isfinite(own[0][measure]):
                 canvas.marker(own[0][measure], i, "text", 10, "open diamond")
 
     plots, height = [], 0
-    for (cues,), own in _groups(rows, "cues").items():
+    for (cues, subset), own in _groups(rows, "cues", "subset").items():
         by_account = _groups(own, "normalizer")
         y = Axis.of_categories([ACCOUNTS[name].label for (name,) in by_account], reverse=True)
-        title = f"{own[0]['vowel_a']} and {own[0]['vowel_b']}, {cues}"
+        title = f"{own[0]['vowel_a']} and {own[0]['vowel_b']}, {_condition(cues, subset)}"
         for measure, axis in (
             ("pillai", "Pillai score (1 is distinct)"),
             ("bhattacharyya", "Bhattacharyya affinity (1 is merged)"),
@@ -110,6 +117,7 @@ def overlap(results: "Results", rows: list[Row]) -> Figure:
             plots.append(Plot(Axis(-0.03, 1.03, axis), y._replace(labelled=first), [layer], title * first))
         height += 80 + 15 * len(by_account)
     legend = [Entry("a talker", "muted"), Entry("all talkers pooled", "text", "open diamond")]
+    legend.append(Entry("a talker's score by chance", "muted", "line"))
     return Figure(
         plots, (1, 1), [*family_legend([row["normalizer"] for row in rows]), *legend], least_size=(500, height)
     )
@@ -131,17 +139,22 @@ def _groups(rows: list[Row], *columns: str) -> dict[tuple[str, ...], list[Row]]:
     return {key: list(group) for key, group in groupby(rows, lambda row: tuple(row[c] for c in columns))}
 
 
+def _condition(cues: str, subset: str) -> str:
+    return cues if subset == "all" else f"{cues}, {subset}"
+
+
 def _ranked(
     x: Axis,
     y: Axis,
     names: list[str],
-    values: np.ndarray,
+    intervals: np.ndarray,
     form: str,
-    best_at: str,
+    leaders: list[str],
+    where: str,
     about: str,
     bounds: dict[str, float],
 ) -> Plot:
-    best = int(np.nanargmax(values)) if np.isfinite(values).any() else None
+    """`intervals` has each account's value, low and high. `leaders` are those that no other beats beyond doubt."""
 
     def draw(canvas: Canvas) -> None:
         frame, pixels = canvas.frame, canvas.in_pixels()
@@ -150,13 +163,21 @@ def _ranked(
             pixels.text(
                 frame.px(value) + (8 if end else -8), frame.top + frame.height / 2, label, "muted", 10, angle=90
             )
-        for i, (name, value) in enumerate(zip(names, values, strict=True)):
-            if i == best:
+        for i, (name, (value, low, high)) in enumerate(zip(names, intervals, strict=True)):
+            if name in leaders:
                 canvas.box(*frame.x, i - 0.5, i + 0.5, "accent", 0.1)
-            if np.isfinite(value):
-                canvas.marker(value, i, family_colour(name), 9)
-                before = frame.px(value) > frame.left + 55
-                text = form.format(value).replace("-", "−")
-                pixels.text(frame.px(value) + (-9 if before else 9), frame.py(i), text, bold=i == best, align=before)
+            if np.isnan(value):
+                continue
+            low, high = (value, value) if np.isnan(low) else (low, high)
+            canvas.line([low, high], [i, i], family_colour(name), 1.6)
+            canvas.marker(value, i, family_colour(name), 9)
+            before = frame.px(low) > frame.left + 55
+            text = form.format(value).replace("-", "−")
+            pixels.text(frame.px(low) - 8 if before else frame.px(high) + 8, frame.py(i), text, align=before)
 
-    return Plot(x, y, [Layer(draw)], "" if best is None else f"{best_at}: {ACCOUNTS[names[best]].label}", about)
+    title = ""
+    if len(names) > 1 and len(leaders) == 1:
+        title = f"Best {where}: {ACCOUNTS[leaders[0]].label}"
+    elif len(leaders) > 1:
+        title, about = f"No clear winner {where}", f"Any shaded one may be best. {about}"
+    return Plot(x, y, [Layer(draw)], title, about)

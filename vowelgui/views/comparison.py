@@ -10,6 +10,7 @@ from core.normalization import ACCOUNTS
 from vowelgui.plotting.canvas import Canvas, Frame
 from vowelgui.plotting.colours import FAMILY_COLOURS
 from vowelgui.plotting.figure import Axis, Entry, Figure, Layer, Plot, Target
+from vowelgui.views.learning_curves import correct_title
 
 if TYPE_CHECKING:
     from core.evaluation.cells import Key
@@ -49,20 +50,20 @@ def comparison(results: "Results", selected: "Key | None") -> Figure:
     lines = -(-len(ordered) // columns)
 
     x = Axis.of_categories([ACCOUNTS[name].label for name in accounts])
-    plots = []
+    y_title, plots = correct_title(study.decisions.values()), []
     for i, condition in enumerate(ordered):
         own = [row for row in rows if (row["cues"], row["subset"]) == (condition.name, condition.subset)]
         places = [
             accounts.index(r["normalizer"]) + 0.3 * (models.index(r["model"]) - (len(models) - 1) / 2) for r in own
         ]
-        level = 100 / max(len(condition.vowel.names), 1)
+        level = 100 * own[0]["chance"] if own else np.nan
         beside = {(other.name, other.subset) for other in ordered[i - i % columns :][:columns]}
         values = [
             100 * r[c] for r in rows if (r["cues"], r["subset"]) in beside for c in ("ci_low", "ci_high", *published)
         ]
         # Many small panels cannot spare the height down to chance, so each names it instead.
         y = Axis.around(
-            np.array(values if lines > 1 else [*values, 100 * min(r["chance"] for r in rows)]), "Correct (%)", least=10
+            np.array(values if lines > 1 else [*values, *(100 * r["chance"] for r in rows)]), y_title, least=10
         )
         title = condition.name.replace("duration", "dur") + f", {condition.subset}" * (subsets > 1)
         title += f" (chance {level:.2g}%)" * (level < y.start)
@@ -78,7 +79,9 @@ def comparison(results: "Results", selected: "Key | None") -> Figure:
             )
         )
     legend = family_legend(accounts)
-    legend += [Entry(LISTENERS[name].title, "text", MODEL_SHAPES[name]) for name in models if len(models) > 1]
+    for name in models if len(models) > 1 else ():
+        own_rule = f", {study.decisions[name]}" if len(set(study.decisions.values())) > 1 else ""
+        legend.append(Entry(LISTENERS[name].title + own_rule, "text", MODEL_SHAPES[name]))
     legend += [
         Entry(name.replace("_", ", "), "text", shape) for name, shape in zip(published, _PUBLISHED_SHAPES, strict=False)
     ]
@@ -97,8 +100,8 @@ def _draw(rows: list[Row], places: list[float], published: list[str], chance: fl
     frame, pixels = canvas.frame, canvas.in_pixels()
     room = frame.width / (frame.x[1] - frame.x[0])
     size = float(np.clip(room * 0.4, 5, 8))
-    canvas.line(frame.x, [chance] * 2, "muted", 1, 0.7, dashed=True)
     if chance > frame.y[0]:
+        canvas.line(frame.x, [chance] * 2, "muted", 1, 0.7, dashed=True)
         pixels.text(frame.left + frame.width - 3, frame.py(chance) - 7, f"chance {chance:.2g}%", "muted", 10, align=1)
     for row, x in zip(rows, places, strict=True):
         colour, percent = family_colour(row["normalizer"]), 100 * row["accuracy"]

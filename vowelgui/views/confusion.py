@@ -55,6 +55,8 @@ def confusion(cell: "Cell", marked: str | None) -> Figure:
 
     def pick(frame: Frame, px: float, py: float) -> Target:
         heard, said = np.clip(np.rint(frame.values(px, py)), 0, len(names) - 1).astype(int)
+        if not totals[said, 0]:
+            return Target(f"{names[said]} was not tested.", names[said])
         count = f"{counts[said, heard]:,.1f} of {totals[said, 0]:,.0f} tokens"
         return Target(f"{names[said]} heard as {names[heard]}: {percent[said, heard]:.1f}% ({count})", names[said])
 
@@ -62,7 +64,7 @@ def confusion(cell: "Cell", marked: str | None) -> Figure:
     about = ", ".join([ACCOUNTS[key.normalizer].label, key.cues, *[key.subset] * (key.subset != "all")])
     about += f", {LISTENERS[key.model].title}" * (len(cell.design.study.models) > 1)
     axes = Axis.of_categories(names, "Heard (% of row)"), Axis.of_categories(names, "Intended", reverse=True)
-    matrix = Plot(*axes, [Layer(draw, cell), Layer(mark)], caption=about, pick=pick)
+    matrix = Plot(*axes, [Layer(draw, cell), Layer(mark, exported=False)], caption=about, pick=pick)
     targets = [Target(vowel=name) for name in names]
     correct = bars(
         names,

@@ -16,7 +16,7 @@ from vowelgui.plotting.figure import Entry, Figure, Plot, Target
 from vowelgui.state import Focus, vowel_colours
 from vowelgui.views.bars import bars
 from vowelgui.views.categories import distributions, posteriors
-from vowelgui.views.learning_curves import Curve, account_colours, curves_figure
+from vowelgui.views.learning_curves import Curve, account_colours, correct_title, curves_figure
 from vowelgui.views.rankings import Rankings
 from vowelgui.views.space import Space
 from vowelgui.views.tableau import Tableau
@@ -52,6 +52,7 @@ class Moment:
     cue: str | None = None
     hovered: tuple[int, int] | None = None
     show_tableau: bool = False
+    decision: str = "luce"
 
     def vowel_space(self, account: str) -> VowelSpace:
         if self.design and (watched := (self.watched or {}).get(account)):
@@ -132,16 +133,16 @@ class Moment:
         if not self.curves:
             return Figure()
         model, condition, fold = next(iter(self.watched.values()))
-        folds = self.design.folds
+        folds, title = self.design.folds, correct_title([self.decision])
         caption = f"Held-out {'tokens' if folds.kind == 'tokens' else 'talkers'}"
         caption += f", {'draw' if folds.kind == 'draws' else 'fold'} {fold + 1} of {len(folds)}" * (len(folds) > 1)
         if isinstance(model, Grammar) and model.history:
-            last, chance = int(model.history.trials[-1]), 1 / len(condition.vowel.names)
-            return curves_figure(self.curves, self.account, self.trial() or 0, last, chance, caption)
+            last = int(model.history.trials[-1])
+            return curves_figure(self.curves, self.account, self.trial() or 0, last, condition.chance, title, caption)
         colours = account_colours(list(self.curves))
         ranked = sorted(self.curves.items(), key=lambda item: -item[1].percent[0])
         names, labels = [name for name, _ in ranked], [ACCOUNTS[name].label for name, _ in ranked]
-        plot = bars(labels, [curve.percent[0] for _, curve in ranked], [colours[name] for name in names], "Correct (%)",
+        plot = bars(labels, [curve.percent[0] for _, curve in ranked], [colours[name] for name in names], title,
                     [Target(value=name) for name in names], ACCOUNTS[self.account].label, caption)  # fmt: skip
         legend = [Entry(ACCOUNTS[name].label, colours[name], "square") for name in names]
         return Figure([plot], legend=legend, legend_on_screen=False, least_size=(0, 60 + 13 * len(names)))
@@ -149,7 +150,8 @@ class Moment:
 
 @lru_cache(maxsize=5)
 def _preview(prepared: Prepared, account: str, cues: tuple[str, ...], duration: str, dynamics: str) -> Space:
-    return Space.of(prepared, ACCOUNTS[account].fit(prepared.tokens, duration=duration, dynamics=dynamics), cues)
+    normalizer = ACCOUNTS[account].fit(prepared.speech, duration=duration, dynamics=dynamics)
+    return Space.of(prepared, normalizer.on(prepared.tokens), cues)
 
 
 @lru_cache(maxsize=5)

@@ -1,10 +1,11 @@
 """Accuracy on the held-out tokens as the learners train."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from core.models.listener import DECISIONS
 from core.monitor import Monitor
 from core.normalization import ACCOUNTS
 from vowelgui.plotting.canvas import Canvas, Frame, text_width
@@ -13,7 +14,7 @@ from vowelgui.plotting.figure import Axis, Entry, Figure, Layer, Plot, Target
 from vowelgui.views.rankings import cursor, log_trial, trial_axis
 
 if TYPE_CHECKING:
-    from core.evaluation.design import Design
+    from core.evaluation.design import Condition, Design
     from core.evaluation.grid import Watched
 
 # A curve is only for the eye, so it takes every few snapshots and a sample of a large test.
@@ -27,27 +28,38 @@ class Curve(NamedTuple):
 
 
 def learning_curves(
-    design: "Design", watched: Mapping[str, "Watched"], known: Mapping[str, Curve], monitor: Monitor
+    design: "Design", watched: Mapping[str, "Watched"], decision: str, known: Mapping[str, Curve], monitor: Monitor
 ) -> dict[str, Curve]:
-    """`known` holds the same curves from earlier in a run that is still going."""
-    curves = {}
+    """Score each learner at its snapshots, as the study does. `known` holds the curves so far of a run still going."""
+    from core.evaluation.scores import score
+
+    curves, rule = {}, DECISIONS.index(decision)
     for name, (model, condition, fold) in watched.items():
-        test = design.parts(condition, fold)[1]
-        test = np.random.default_rng(0).choice(test, min(len(test), _TOKENS), replace=False)
-        x, vowel = design.cues(name, fold, condition.cues, condition.rows[test]), condition.vowel.codes[test]
-        own = np.arange(len(x)), vowel
-        if not len(trials := model.trials):
-            curves[name] = Curve(trials, np.array([100 * model.responses(x, np.random.default_rng(0))[own].mean()]))
-            continue
+        test, weights = _sample(condition, fold)
+        part = design.part(condition, fold, test)
+        x, trials = part.values(name), model.trials
         step = 4 if len(x) * len(condition.vowel.names) * (len(condition.cues) - 1) < 50_000 else 12
-        snapshots = np.unique([*range(0, len(trials), step), len(trials) - 1])
-        percent = dict(zip(*known[name], strict=True)) if name in known else {}
-        for snapshot in snapshots:
-            monitor.check()
-            if trials[snapshot] not in percent:
-                percent[trials[snapshot]] = 100 * model.at(snapshot).probabilities(x)[own].mean()
-        curves[name] = Curve(trials[snapshots], np.array([percent[trial] for trial in trials[snapshots]]))
+        snapshots = np.unique([*range(0, len(trials), step), max(len(trials) - 1, 0)])
+        percent = list(known[name].percent[:-1]) if name in known and len(trials) else []
+        for snapshot in snapshots[len(percent) :]:
+            percent.append(100 * score(model.at(snapshot), x, part.vowel, None, monitor).correct[rule] @ weights)
+        curves[name] = Curve(trials[snapshots] if len(trials) else trials, np.array(percent))
     return curves
+
+
+def _sample(condition: "Condition", fold: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return some of a fold's test tokens and their weights. Where vowels count equally, a rare one is not missed."""
+    test = condition.tests[fold]
+    if len(test) > _TOKENS:
+        test = np.random.default_rng(0).choice(test, _TOKENS, replace=False, p=condition.weights(test))
+    return test, condition.weights(test)
+
+
+def correct_title(decisions: Iterable[str]) -> str:
+    """Return the title of an axis of accuracy, which names the decision rule."""
+    names = {"criterion": "criterion", "luce": "Luce"}
+    rules = {names[decision] for decision in decisions}
+    return f"Correct (%), {rules.pop() if len(rules) == 1 else 'own rules'}"
 
 
 def account_colours(names: list[str]) -> dict[str, str]:
@@ -57,7 +69,7 @@ def account_colours(names: list[str]) -> dict[str, str]:
 
 
 def curves_figure(
-    curves: Mapping[str, Curve], shown: str, trial: int, last: int, chance: float, caption: str
+    curves: Mapping[str, Curve], shown: str, trial: int, last: int, chance: float, title: str, caption: str
 ) -> Figure:
     colours, now = account_colours(list(curves)), float(log_trial(trial))
     x = {name: log_trial(curve.trials) for name, curve in curves.items()}
@@ -95,6 +107,6 @@ def curves_figure(
 
     key = shown, *((name, curve.percent.tobytes()) for name, curve in curves.items())
     layers = [Layer(lines, key, until=now), cursor(now), Layer(readings)]
-    plot = Plot(trial_axis(last), Axis(0, 100, "Correct (%)"), layers, caption=caption, pick=pick)
+    plot = Plot(trial_axis(last), Axis(0, 100, title), layers, caption=caption, pick=pick)
     legend = [Entry(ACCOUNTS[name].label, colours[name], "line") for name in curves]
     return Figure([plot], legend=legend, legend_on_screen=False)

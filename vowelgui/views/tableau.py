@@ -62,7 +62,9 @@ class Tableau:
         start = (
             f"Misheard as {vowels[winner]}" if misheard else f"Heard {'rightly ' * bool(self.said)}as {vowels[winner]}"
         )
-        if (likeliest := self.probabilities.argmax()) != winner:
+        if self.said and self.said not in vowels:
+            start = f"This listener never met {self.said}, and hears {vowels[winner]}"
+        elif (likeliest := self.probabilities.argmax()) != winner:
             start = f"With noise {vowels[likeliest]} is likeliest, but without it {vowels[winner]} wins"
         best, worse = self.disharmonies[[winner, loser]]
         if not self._strict:

@@ -115,12 +115,16 @@ class VowelSpace:
         )
 
     def _categories(self) -> tuple[np.ndarray, np.ndarray]:
-        """The ideal observer's own Gaussians where there is one, and otherwise those of the tokens."""
+        """Return each vowel's mean and covariance: the ideal observer's own where there is one, or the tokens'.
+
+        A vowel that the observer never trained on has no Gaussian, and only a label at the mean of its tokens.
+        """
         model, space = self.model, self.space
-        if isinstance(model, Categories) and (model.cues, model.vowels) == (space.cues, space.vowel.names):
-            known = model.counts[:, None] > 0
-            return np.where(known, model.means, space.means), model.covariances * known[:, :, None]
-        return space.means, space.covariances
+        if not isinstance(model, Categories) or model.cues != space.cues:
+            return space.means, space.covariances
+        own = Labels(np.arange(len(space.vowel.names)), space.vowel.names).places_in(model.vowels)
+        trained = own[:, None] >= 0
+        return np.where(trained, model.means[own], space.means), model.covariances[own] * trained[:, :, None]
 
     def _territory(self, model: Model, x: Axis, y: Axis) -> Layer:
         edges = []

@@ -43,11 +43,11 @@ class Grammar(Model):
             terms, sd = terms.sum(1, keepdims=True), sd * np.sqrt(len(self.cues))
         return win_probabilities(terms, sd, self.settings.grammar == "maxent")[tableau]
 
-    def responses(self, x: np.ndarray, rng: "np.random.Generator", share: float = 1.0) -> np.ndarray:
+    def sample(self, x: np.ndarray, rng: "np.random.Generator", share: float = 1.0) -> np.ndarray | None:
         from core.models.gla.trials import sample
 
         if not self.settings.test_trials:
-            return self.probabilities(x)
+            return None
         repeats = int(np.ceil(self.settings.test_trials * share / len(x)))
         return sample(rng, self.rankings, self.bins.rows(x), repeats, float(self.settings.noise), self.settings.kind)
 

@@ -8,7 +8,7 @@ import numpy as np
 from core.errors import InputError
 from core.models.gla.bins import Bins
 from core.models.gla.grammar import INITIAL_RANKING, Grammar, History
-from core.models.listener import Listener, Model, Training
+from core.models.listener import Decision, Listener, Model, Training
 from core.monitor import Monitor
 from core.settings import about
 
@@ -25,6 +25,8 @@ class Binned(NamedTuple):
     bins: Bins
     rows: np.ndarray
     vowel: np.ndarray
+    # The tokens lie in pools that start here. A trial draws a pool, all equally often, and then a token of it.
+    pools: np.ndarray
 
 
 class GLA(Listener, frozen=True, tag="gla"):
@@ -32,6 +34,7 @@ class GLA(Listener, frozen=True, tag="gla"):
     summary: ClassVar[str] = "Cue constraints, ranked by the Gradual Learning Algorithm"
     source: ClassVar[str] = "Escudero & Bion 2007"
     stochastic: ClassVar[bool] = True
+    usual_decision: ClassVar[Decision] = "luce"
 
     grammar: Annotated[
         Kind,
@@ -102,7 +105,12 @@ class GLA(Listener, frozen=True, tag="gla"):
 
     def prepare(self, training: Training) -> Binned:
         bins = Bins.fit(training.x, self.bin_counts(training.cues))
-        return Binned(training.cues, training.vowels, bins, bins.rows(training.x), training.vowel.astype(np.uint16))
+        rows, vowel = bins.rows(training.x), training.vowel.astype(np.uint16)
+        counts = np.bincount(vowel)
+        if training.counting == "tokens" or counts.min() == counts.max():
+            return Binned(training.cues, training.vowels, bins, rows, vowel, np.array([0, len(vowel)]))
+        order = np.argsort(vowel, kind="stable")
+        return Binned(training.cues, training.vowels, bins, rows[order], vowel[order], np.cumsum([0, *counts]))
 
     def learn(
         self,
@@ -114,7 +122,7 @@ class GLA(Listener, frozen=True, tag="gla"):
     ) -> Sequence[Model]:
         from core.models.gla import trials
 
-        cues, vowels, bins, _, vowel = prepared[0]
+        cues, vowels, bins, _, vowel, pools = prepared[0]
         rows = np.stack([binned.rows for binned in prepared])
         rankings = np.full((len(rows), bins.starts[-1], len(vowels)), INITIAL_RANKING)
         when = self.snapshot_trials(snapshots)
@@ -132,8 +140,8 @@ class GLA(Listener, frozen=True, tag="gla"):
             for done in range(end - self.trials, end, stride):
                 until = min(done + stride, end)
                 trials.learn(
-                    rng, rankings, rows, vowel, done, until, step, step * self.plasticity_spread, float(self.noise),
-                    self.kind, rule, when, recorded,
+                    rng, rankings, rows, vowel, pools, done, until, step, step * self.plasticity_spread,
+                    float(self.noise), self.kind, rule, when, recorded,
                 )  # fmt: skip
                 for history in filter(None, histories):
                     history.filled = int(np.searchsorted(when, until, side="right"))

@@ -96,6 +96,7 @@ def learn(
     rankings: np.ndarray,
     rows: np.ndarray,
     vowel: np.ndarray,
+    pools: np.ndarray,
     done: int,
     until: int,
     plasticity: float,
@@ -111,7 +112,7 @@ def learn(
     `rankings` is grammars × bins × vowels, `rows` is grammars × tokens × cues, and `history` is grammars × snapshots ×
     bins × vowels. What is drawn never depends on the rankings, so no grammar depends on another.
     """
-    grammars, count, cues = rows.shape
+    grammars, _, cues = rows.shape
     vowels = rankings.shape[2]
     size = block_trials(cues, vowels)
     noise, steps = np.empty(size * vowels * cues), np.empty(size)
@@ -122,7 +123,10 @@ def learn(
     for start in range(done, until, size):
         _draw_noise(rng, noise, noise_sd, cues, kind)
         for t in range(size):
-            tokens[t] = int(rng.random() * count)
+            # The whole part of one number picks the pool, and its fraction the token.
+            draw = rng.random() * (len(pools) - 1)
+            pool = int(draw)
+            tokens[t] = pools[pool] + int((draw - pool) * (pools[pool + 1] - pools[pool]))
             steps[t] = plasticity + plasticity_sd * rng.standard_normal()
             if rule == SYMMETRIC_ONE:
                 picks[t] = int(rng.random() * rankings[0].size)

@@ -6,14 +6,14 @@ import pytest
 from scipy import integrate, stats
 
 from core import ACCOUNTS, GLA, Filter, IdealObserver, InputError, Preparation, Study, from_frame, run
-from tests.support import needs_r, shared, simulated, source
+from tests.support import needs_r, noise, shared, simulated, source
 
 OBSERVER = Study(models=(IdealObserver(),))
 
 
-def test_the_six_reference_fits_to_listeners():
-    reference = {"nearey2": (-0.779, 0.120), "nearey1": (-0.814, 0.155), "ccure-hz": (-0.829, 0.164),
-                 "lobanov": (-0.869, 0.165), "hz": (-1.002, 0.138), "gerstman": (-1.229, 0.156)}  # fmt: skip
+def test_the_six_reference_fits_to_listeners_have_no_clear_winner():
+    reference = {"nearey1": -0.806, "nearey2": -0.808, "ccure-hz": -0.831, "lobanov": -0.872, "hz": -1.103,
+                 "gerstman": -1.555}  # fmt: skip
     study = OBSERVER.replace(
         data=source(shared("data/english_xie_jaeger.csv")),
         responses=source(shared("data/english_listeners.csv")),
@@ -21,9 +21,10 @@ def test_the_six_reference_fits_to_listeners():
         normalizers=tuple(sorted(reference)),
     )
     fit = run(study).table("listener_fit")
-    assert list(fit.normalizer) == list(reference)
-    np.testing.assert_allclose(fit[["log_likelihood", "lapse"]], list(reference.values()), atol=0.005)
+    assert dict(zip(fit.normalizer, fit.log_likelihood, strict=True)) == pytest.approx(reference, abs=0.001)
     assert (fit.floor[0], fit.ceiling[0]) == pytest.approx((-2.079, -0.463), abs=0.001)
+    assert list(fit.normalizer[fit.could_be_best]) == ["nearey1", "nearey2", "ccure-hz"]
+    assert set(fit.ci_unit) == {"stimuli and listeners"}
 
 
 def test_hillenbrands_counts_fit_under_either_model():
@@ -36,11 +37,11 @@ def test_hillenbrands_counts_fit_under_either_model():
 
 
 def test_rows_and_counts_give_one_fit_and_the_lapse_rate_is_recovered(write):
-    table, rng = simulated(4, 3, 30), np.random.default_rng(0)
-    x, vowels = table[["F1", "F2"]].to_numpy(), sorted(set(table.vowel))
-    density = np.transpose(
-        [stats.multivariate_normal(x[table.vowel == v].mean(0), np.cov(x[table.vowel == v].T)).pdf(x) for v in vowels]
-    )
+    production, rng = simulated(4, 3, 90), np.random.default_rng(0)
+    table, others = production.query("talker == 't0'"), production.query("talker != 't0'")
+    vowels, x = sorted(set(table.vowel)), table[["F1", "F2"]]
+    trained = (others[others.vowel == v][["F1", "F2"]] for v in vowels)
+    density = np.transpose([stats.multivariate_normal(own.mean(), own.cov()).pdf(x) for own in trained])
     heard = 0.8 * density / density.sum(1, keepdims=True) + 0.2 / 3
     counts = table.assign(**dict(zip(vowels, rng.multinomial(40, heard).T, strict=True)))
     rows = pd.concat([table.loc[table.index.repeat(counts[v])].assign(response=v) for v in vowels]).drop(
@@ -48,7 +49,8 @@ def test_rows_and_counts_give_one_fit_and_the_lapse_rate_is_recovered(write):
     )
     study = OBSERVER.replace(normalizers=("hz",))
     fits = [
-        run(study.replace(responses=source(write(t))), from_frame(table)).table("listener_fit") for t in (counts, rows)
+        run(study.replace(responses=source(write(t))), from_frame(production)).table("listener_fit")
+        for t in (counts, rows)
     ]
     pd.testing.assert_frame_equal(*fits)
     assert fits[0].lapse[0] == pytest.approx(0.2, abs=0.015)
@@ -108,11 +110,19 @@ def test_pillai_agrees_with_rs_manova(write):
     path = write(table[table.vowel.isin(["i", "a"])])
     script = (
         "d <- read.csv(commandArgs(TRUE)); for (t in c(list(d), split(d, d$talker))) "
-        "cat(format(summary(manova(cbind(F1, F2, F3) ~ vowel, t))$stats[1, 2], digits = 12), '')"
+        "cat(format(summary(manova(cbind(F1, F2, F3) ~ vowel, t))$stats[1, c(2, 6)], digits = 12), '')"
     )
     theirs = subprocess.run(["Rscript", "-e", script, path], capture_output=True, text=True, check=True).stdout.split()
     ours = run(OBSERVER.replace(normalizers=("hz",), cues=(("F1", "F2", "F3"),), overlap=("i", "a")), from_frame(table))
-    assert list(ours.table("overlap").pillai) == pytest.approx(list(map(float, theirs)), abs=1e-9)
+    np.testing.assert_allclose(ours.table("overlap")[["pillai", "p_value"]].stack(), np.array(theirs, float), rtol=1e-8)
+
+
+def test_merged_vowels_score_their_pillai_by_chance():
+    table = run(OBSERVER.replace(normalizers=("hz",), overlap=("i", "a")), from_frame(noise([3, 3], 500))).table(
+        "overlap"
+    )
+    assert set(table.pillai_by_chance[1:]) == {0.4} and table.pillai[1:].mean() == pytest.approx(0.4, abs=0.03)
+    assert (table.p_value < 0.05).mean() == pytest.approx(0.05, abs=0.025)
 
 
 def test_bhattacharyya_affinity_is_the_integral_that_defines_it(peterson_barney):

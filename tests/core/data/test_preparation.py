@@ -4,7 +4,7 @@ from scipy.spatial.distance import mahalanobis
 
 from core import Filter, InputError, Preparation, from_frame, prepare
 from core.data.transcription import arpabet_to_ipa, strip_stress, xsampa_to_ipa
-from core.results import dropped_table
+from core.evaluation.left_out import LeftOut
 from resources import EXAMPLES
 from resources.make_examples import praat_formant_table, simulate_portuguese
 from tests.support import needs_praat, simulated
@@ -18,14 +18,14 @@ def test_nothing_is_cleaned_by_default(peterson_barney):
 def test_every_excluded_token_is_listed_with_its_first_reason(peterson_barney):
     filters = (Filter(column="Group", keep=("man", "woman")), Filter(column="vowel", drop=("ɝ",)))
     prepared = prepare(peterson_barney, Preparation(filters=filters, exclude=(1, 1520)))
-    table = dropped_table(prepared)
+    table = LeftOut(prepared).table()
     assert table.reason.value_counts().to_dict() == {
-        "filter: Group is not man or woman": 300,
+        "filter: Group is not man or woman": 299,
         "filter: vowel is ɝ": 122,
-        "excluded by hand": 1,
+        "excluded by hand": 2,
     }
     assert len(prepared.tokens) + len(table) == 1520
-    assert table.iloc[-1][["row", "token", "talker", "vowel"]].tolist() == [2, 1, "1", "i"]
+    assert table.iloc[0][["row", "token", "talker", "vowel"]].tolist() == [2, 1, "1", "i"]
 
 
 def test_a_range_keeps_its_ends(peterson_barney):

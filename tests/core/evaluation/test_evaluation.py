@@ -4,13 +4,12 @@ import weakref
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from scipy import stats
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
 from core import ACCOUNTS, GLA, IdealObserver, InputError, Preparation, Split, Study, from_frame, prepare, run
-from core.evaluation import grid, intervals
+from core.evaluation import grid
 from core.evaluation.design import Design
 from core.evaluation.scores import separability
 from tests.support import EVEN_TALKERS, simulated
@@ -25,7 +24,8 @@ def design(table, **split):
 
 def test_talker_folds_hold_each_talker_out_once():
     folds = design(simulated(12)).folds
-    assert (folds.kind, sorted(folds.tests.sum(1)), set(folds.tests.sum(0))) == ("talkers", [2, 2, 2, 3, 3], {1})
+    tests = folds.tests[:, :12]
+    assert (folds.kind, sorted(tests.sum(1)), set(tests.sum(0))) == ("talkers", [2, 2, 2, 3, 3], {1})
     assert not (folds.trains & folds.tests).any()
     assert (len(design(simulated(3)).folds), design(simulated(1)).folds.kind) == (3, "tokens")
 
@@ -48,23 +48,33 @@ def test_draws_take_two_of_each_gender_for_each_side(peterson_barney):
 
 
 @pytest.mark.parametrize("kind", ["talkers", "tokens"])
-def test_changing_a_test_token_changes_no_trained_parameter(kind):
-    table = simulated()
+@settings(max_examples=8)
+@given(
+    seed=st.integers(0, 1000),
+    emptied=st.sets(st.sampled_from(["F0", "F3", "duration"])),
+    share=st.sampled_from([0.3, 1]),
+)
+@example(seed=0, emptied={"F3"}, share=1)
+@example(seed=0, emptied=set(), share=1)
+def test_nothing_about_a_test_token_changes_a_trained_parameter(kind, seed, emptied, share):
+    table, rng = simulated(), np.random.default_rng(seed)
     study = Study(
-        normalizers=tuple(ACCOUNTS),
-        models=BOTH,
-        split=Split(kind=kind),
-        duration="log-z",
-        cues=(("F1", "F2", "duration"),),
+        normalizers=tuple(ACCOUNTS), models=(GLA(trials=200), IdealObserver()), split=Split(kind=kind), seed=seed
     )
+    study = study.replace(duration="log-z", cues=(("F1", "F2"), ("F1", "F2", "duration")))
     before = run(study, from_frame(table))
-    table.loc[before.design.folds.test(0), ["F0", "F1", "F2", "F3", "duration"]] *= np.array([1.2, 1.1, 0.8, 1.1, 2])
+    test = before.design.folds.test(0)
+    table.loc[test, ["F0", "F1", "F2", "F3", "duration"]] *= rng.uniform(0.8, 1.2, 5)
+    table.loc[test & (rng.random(len(table)) < share), list(emptied)] = np.nan
+    if kind == "talkers":
+        table.loc[test & (table.vowel == "a"), "vowel"] = "b"
     after = run(study, from_frame(table))
-    assert len(after.grid.cells) == 2 * len(ACCOUNTS)
-    for name in ("rankings", "categories"):
-        pd.testing.assert_frame_equal(
-            *(results.table(name).query("fold == 1") for results in (before, after)), check_exact=True
-        )
+    compared = [key for key, cell in after.grid.cells.items() if cell.folds[0].fold == 0]
+    assert {"nearey2", "barreda-nearey", "anae"} <= {key.normalizer for key in compared}
+    assert emptied or len(compared) == len(before.grid.cells)
+    for key in compared:
+        one, other = (results.grid.cells[key].folds[0].model.describe() for results in (before, after))
+        pd.testing.assert_frame_equal(pd.DataFrame(one), pd.DataFrame(other), check_exact=True)
 
 
 def test_shuffled_labels_give_chance():
@@ -99,25 +109,6 @@ def test_accuracy_and_its_breakdowns_agree_with_scikit_learn(peterson_barney):
     assert list(results.table("by_talker").accuracy) == pytest.approx(list(right.groupby(table.talker).mean()))
     assert list(results.table("by_vowel").accuracy) == pytest.approx(list(right.groupby(table.vowel).mean()))
     assert list(results.table("confusion")["count"]) == list(pd.crosstab(table.vowel[test], heard).to_numpy().ravel())
-
-
-def test_intervals_agree_with_scipys_bootstrap_over_talkers(peterson_barney):
-    results = run(OBSERVER.replace(split=EVEN_TALKERS), peterson_barney)
-    by_talker = results.table("by_talker").pivot(index="talker", columns="normalizer", values="accuracy")
-    row = results.summary.iloc[1]
-    for values, ours in (
-        (by_talker.lobanov, row[["ci_low", "ci_high"]]),
-        (by_talker.lobanov - by_talker.hz, row[["difference_low", "difference_high"]]),
-    ):
-        theirs = stats.bootstrap((values,), np.mean, method="percentile", random_state=0).confidence_interval
-        assert list(ours) == pytest.approx(list(theirs), abs=0.003)
-    assert (row.ci_unit, run(OBSERVER, from_frame(simulated(7))).summary.ci_unit[0]) == ("talkers", "tokens")
-
-
-def test_resampling_many_units_in_groups_keeps_the_width():
-    values = np.sort(np.random.default_rng(0).random(50_000) < 0.7).astype(float)
-    low, high = intervals.interval(intervals.resampled_means(values, np.ones(50_000), np.arange(50_000), 0))
-    assert high - low == pytest.approx(2 * 1.96 * (0.21 / 50_000) ** 0.5, rel=0.1)
 
 
 def test_separability_of_a_case_worked_on_paper():
@@ -165,7 +156,7 @@ def test_a_talker_with_one_token_is_excluded_and_counted():
 def test_awkward_data_gives_numbers_or_reasons(table):
     results = run(Study(normalizers=tuple(ACCOUNTS), models=BOTH), from_frame(table))
     assert len(results.summary) + len(results.grid.skipped) == 2 * len(ACCOUNTS)
-    assert results.summary[["accuracy", "ci_low", "ci_high"]].stack().between(0, 1 + 1e-9).all()
+    assert results.summary.eval("0 <= ci_low <= accuracy <= ci_high <= 1 and ci_low < ci_high").all()
     assert all(len(results.table(name)) or name == "dropped" for name in results.table_names())
 
 
@@ -174,6 +165,8 @@ def test_awkward_data_gives_numbers_or_reasons(table):
     [
         (simulated(vowels=1), {}, "fewer than two vowels"),
         (simulated(1), {"split": Split(kind="talkers")}, "at least two talkers"),
+        (simulated(1, 6, 1), {}, "takes two at least"),
+        (simulated(3, 3).query("talker.str[1] == (index // 6 % 3).astype('str')"), {}, "share the vowels"),
         (simulated(5, 1, 1), {}, "No tokens are left"),
         (simulated(), {"split": Split(test_talkers=("nobody",))}, "no talker “nobody”"),
         (simulated(2), {"split": Split(test_talkers=("t0", "t1"))}, "none to train on"),

@@ -24,7 +24,8 @@ def grammar(rankings, **settings):
 
 
 def heard(model):
-    return model.responses(-np.ones((1, len(model.cues))), generator(1))[0]
+    x = -np.ones((1, len(model.cues)))
+    return (model.sample(x, generator(1)) if model.settings.test_trials else model.probabilities(x))[0]
 
 
 def test_bins_have_equal_widths_between_two_percentiles():

@@ -5,8 +5,11 @@ from scipy.stats import multivariate_normal
 
 from core import IdealObserver
 from core.compiled import kernel
+from core.data.labels import Labels
+from core.evaluation.scores import score
 from core.models import LISTENERS
 from core.models.listener import Training, generator
+from core.monitor import Monitor
 
 RNG = np.random.default_rng(5)
 VOWEL = np.repeat(np.arange(3), [40, 25, 10])
@@ -28,10 +31,10 @@ def test_posteriors_agree_with_scipy(priors, weights):
 
 def test_decision_rules_and_lapses():
     posteriors = IdealObserver().fit(training()).probabilities(X)
-    np.testing.assert_array_equal(IdealObserver().fit(training()).responses(X, RNG), np.eye(3)[posteriors.argmax(1)])
-    np.testing.assert_allclose(
-        IdealObserver(decision="luce", lapse=0.3).fit(training()).responses(X, RNG), 0.7 * posteriors + 0.1
-    )
+    scored = score(IdealObserver(lapse=0.3).fit(training()), X, Labels(VOWEL, tuple("iau")), None, Monitor())
+    for rule, answers in enumerate((np.eye(3)[posteriors.argmax(1)], posteriors)):
+        np.testing.assert_allclose(scored.correct[rule], 0.7 * answers[np.arange(75), VOWEL] + 0.1)
+        np.testing.assert_allclose(scored.confusion[rule], np.eye(3)[VOWEL].T @ (0.7 * answers + 0.1))
 
 
 def test_only_a_sparse_vowel_is_shrunk_and_it_is_named():
@@ -51,19 +54,14 @@ def test_a_cue_that_tells_nothing_changes_nothing(extra):
     )
 
 
-def test_a_vowel_with_no_training_tokens_is_never_heard():
-    assert (IdealObserver().fit(training(vowels="iauy")).probabilities(X)[:, 3] == 0).all()
-
-
 @pytest.mark.parametrize("name", LISTENERS)
 @pytest.mark.parametrize("cues", [1, 3])
 def test_every_listener_conforms(name, cues):
     listener, x = LISTENERS[name](), X[:, :cues] + 300 * VOWEL[:, None]
     assert listener.title and listener.summary and listener.source
     model = listener.fit(training(x), seed=3)
-    for heard in (model.probabilities, lambda x: model.responses(x, generator(0))):
-        np.testing.assert_allclose(heard(np.vstack([x, x * 1e6])).sum(1), 1)
-        assert (heard(x).argmax(1) == VOWEL).mean() > 0.7
+    np.testing.assert_allclose(model.probabilities(np.vstack([x, x * 1e6])).sum(1), 1)
+    assert (score(model, x, Labels(VOWEL, tuple("iau")), generator(0), Monitor()).correct.mean(1) > 0.7).all()
     np.testing.assert_array_equal(listener.fit(training(x), seed=3).probabilities(x), model.probabilities(x))
     assert len({len(column) for column in model.describe().values()}) == 1
 

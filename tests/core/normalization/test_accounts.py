@@ -130,7 +130,7 @@ def test_a_fit_applies_to_other_tokens_of_the_same_talkers(name):
     tokens = tokens_of(simulated())
     normalizer = ACCOUNTS[name].fit(tokens)
     np.testing.assert_array_equal(
-        normalizer.apply("F1", tokens.take(np.arange(100, 130))), normalizer.apply("F1")[100:130]
+        normalizer.on(tokens.take(np.arange(100, 130))).apply("F1"), normalizer.apply("F1")[100:130]
     )
 
 
