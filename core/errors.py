@@ -27,6 +27,18 @@ class DataChanged(InputError):
     """A data file differs from the one that a study was saved with."""
 
 
+class DataMissing(InputError):
+    """A study's data file is not where it was."""
+
+
+class NoSuchValue(InputError):
+    """A setting names a column, a value or a token that the data does not have."""
+
+
+class WouldReplace(InputError):
+    """An export would replace a file that it did not write, or that has been edited since."""
+
+
 class Unsupported(InputError):
     """The data cannot support one account or one cell. The rest of a run goes on."""
 

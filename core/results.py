@@ -14,10 +14,11 @@ from core.evaluation.design import Design
 from core.evaluation.grid import Grid
 from core.evaluation.intervals import Interval
 from core.evaluation.left_out import LeftOut
+from core.models import LISTENERS
 from core.normalization import ACCOUNTS
 from core.normalization.coverage import Coverage, coverage
 from core.study import Study
-from core.tables import Columns, stack
+from core.tables import Columns, in_pieces, stack
 from core.words import listed
 
 ON_REQUEST = ("trajectories", "predictions")
@@ -88,7 +89,7 @@ class Results:
         names = ["summary", "folds", "by_vowel", "by_talker", "confusion"]
         if any(self._pairs()):
             names.append("differences")
-        names += sorted({model.table for model in models})
+        names += sorted({LISTENERS[key.model].table for key in self.grid.cells})
         names += [name for name in extras if name != "trajectories" or any(len(model.trials) for model in models)]
         if self.grid.skipped:
             names.append("skipped")
@@ -100,6 +101,11 @@ class Results:
         """Return one of the tables that `table_names` lists."""
         whole = self._whole_table(name)
         return stack(list(self._parts(name))) if whole is None else whole
+
+    def pieces(self, name: str) -> Iterable[pd.DataFrame]:
+        """Return the same table in pieces. The largest tables would not fit in memory whole."""
+        whole = self._whole_table(name)
+        return in_pieces(self._parts(name)) if whole is None else [whole]
 
     def _whole_table(self, name: str) -> pd.DataFrame | None:
         """Return a table that is made in one piece, or None for one that is made cell by cell."""
@@ -125,7 +131,7 @@ class Results:
 
     def _parts(self, name: str) -> Iterator[Columns]:
         for cell in self.grid.cells.values():
-            is_learned = cell.folds[0].model.table == name
+            is_learned = LISTENERS[cell.key.model].table == name
             if breakdown := breakdowns.learned if is_learned else breakdowns.BREAKDOWNS.get(name):
                 yield from (cell.key._asdict() | part for part in breakdown(cell))
 
@@ -193,6 +199,15 @@ class Results:
         if not rare or self.study.counting == "tokens":
             return []
         return [f"Under {_FEW_TOKENS} tokens, yet weighed like any vowel: {listed(rare)}. Filter out a stray label."]
+
+
+def usual_tables(study: Study) -> list[str]:
+    """List the tables that a study will have, as far as that is known before it runs."""
+    analyses = {"overlap": study.overlap, "listener_fit": study.responses.files, "adaptation": study.adaptation}
+    names = ["summary", "folds", "by_vowel", "by_talker", "confusion", "dropped", "normalizers"]
+    if len(study.normalizers) * len(study.models) * len(study.cues) > 1:
+        names.append("differences")
+    return [*names, *(model.table for model in study.models), *(name for name in analyses if analyses[name])]
 
 
 def _sd(values: np.ndarray) -> float:

@@ -1,5 +1,6 @@
 """The one function that runs a study, for the window, the command line and scripts alike."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from core.analyses.adaptation import adaptation
@@ -7,6 +8,7 @@ from core.analyses.listener_fit import listener_fit
 from core.analyses.overlap import overlap
 from core.analyses.responses import read_responses
 from core.data.dataset import Dataset
+from core.data.lapsed import prepare_leniently
 from core.data.load import load
 from core.data.preparation import prepare
 from core.errors import InputError
@@ -24,19 +26,26 @@ def run(
     monitor: Monitor | None = None,
     threads: int | None = None,
     snapshots: bool = False,
+    lenient: bool = False,
+    check: Callable[[Design], None] | None = None,
 ) -> Results:
-    """`dataset` saves reading the study's files. The monitor gets progress, and partial `Results` as cells finish.
+    """Run a study. `dataset` saves reading its files. The monitor gets progress, and partial `Results` as cells finish.
 
-    `snapshots` records the course of one learner in each cell. Neither it nor `threads` changes any result.
+    `snapshots` records the course of one learner in each cell. Neither it nor `threads` changes any result. With
+    `lenient`, cleaning and filters that no longer apply are passed over, with a note. `check` sees the design before
+    any training, and may refuse it.
     """
     monitor, threads = monitor or Monitor(), threads or cores()
     study = study.checked()
     dataset = load(study.data, monitor) if dataset is None else dataset
     responses = read_responses(study.responses, dataset, monitor) if study.responses.files else None
-    study = study.replace(data=dataset.source, responses=responses.source if responses else study.responses)
     monitor.progress(0, "Preparing")
-    prepared = prepare(dataset, study.preparation)
+    prepared = (prepare_leniently if lenient else prepare)(dataset, study.preparation)
+    study = study.replace(data=dataset.source, preparation=prepared.preparation).with_marks(dataset)
+    study = study.replace(responses=responses.source if responses else study.responses)
     design = Design(study, prepared)
+    if check:
+        check(design)
 
     tables, notes = {}, list[str]()
     if study.overlap:

@@ -1,14 +1,18 @@
 """One immutable description of an analysis. `core.study_file` gives its TOML form."""
 
+import os
 import re
+from collections.abc import Callable
+from itertools import chain, repeat
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
 import numpy as np
 
 from core import limits
 from core.data.cues import Cue
+from core.data.exclusions import as_marks
 from core.data.preparation import Preparation, Prepared
 from core.data.source import Source
 from core.errors import InputError
@@ -17,6 +21,11 @@ from core.models import GLA, AnyListener
 from core.models.listener import Counting, Decision
 from core.normalization import Normalizer, account
 from core.settings import Settings, about
+from core.view import View
+from resources import EXAMPLES
+
+if TYPE_CHECKING:
+    from core.data.dataset import Dataset
 
 ADAPTATION_SIZES = (2, 3, 5, 8, 12, 20, 30, 50, 100)
 THEMSELVES = "themselves"
@@ -89,6 +98,7 @@ class Study(Settings, frozen=True):
     # A table of real listeners' responses.
     responses: Source = msgspec.field(default_factory=Source)
     published: tuple[Published, ...] = ()
+    view: View = msgspec.field(default_factory=View)
 
     @property
     def sources(self) -> list[Path]:
@@ -96,13 +106,35 @@ class Study(Settings, frozen=True):
         return self.data.paths + self.responses.paths
 
     def accepting_changes(self) -> "Study":
-        """Forgets the checksums. Tokens excluded by position may now be others, so those exclusions are refused."""
-        if self.preparation.exclude:
+        """Forget the checksums. Tokens excluded by number may now be others, so those exclusions are refused."""
+        if any(isinstance(each, int) for each in self.preparation.exclude):
             raise InputError(
-                "The study excludes single tokens by position, which may mean other tokens in changed data. "
+                "The study excludes single tokens by number, which may mean other tokens in changed data. "
                 "Remove its `exclude` list first."
             )
+        return self.without_checksums()
+
+    def without_checksums(self) -> "Study":
         return self.replace(data=self.data.replace(checksums=()), responses=self.responses.replace(checksums=()))
+
+    def with_marks(self, dataset: "Dataset") -> "Study":
+        """Describe the excluded tokens so that they are found again, should the files change."""
+        return self.replace(preparation=self.preparation.replace(exclude=as_marks(self.preparation.exclude, dataset)))
+
+    def runs_like(self, ran: "Study") -> bool:
+        """Say whether running this study would give the results of one that was run."""
+        same_data = self.data.checksums in ((), ran.data.checksums)
+        own, other = (each.without_checksums().replace(view=View()).with_files(_real_path) for each in (self, ran))
+        return same_data and self.responses.checksums in ((), ran.responses.checksums) and own == other
+
+    def with_files(self, change: Callable[[str, str], str]) -> "Study":
+        """Return a copy with other paths. `change` gets each of the user's files, and its checksum or nothing."""
+
+        def changed(source: Source) -> Source:
+            pairs = zip(source.files, chain(source.checksums, repeat("")), strict=False)
+            return source.replace(files=tuple(file if file in EXAMPLES else change(file, own) for file, own in pairs))
+
+        return self.replace(data=changed(self.data), responses=changed(self.responses))
 
     @property
     def decisions(self) -> dict[str, Decision]:
@@ -147,6 +179,10 @@ class Study(Settings, frozen=True):
             raise InputError("Overlap takes two different vowels.")
         normalizers = tuple(account(name).name for name in dict.fromkeys(study.normalizers))
         return study.replace(cues=tuple(dict.fromkeys(cues)), normalizers=normalizers)
+
+
+def _real_path(file: str, checksum: str) -> str:
+    return os.path.realpath(file)
 
 
 def from_builtins(settings: object) -> Study:

@@ -1,80 +1,91 @@
 """A study as a TOML file."""
 
-import os
+import platform
 import tomllib
-from collections.abc import Callable
+from collections.abc import Iterable
+from functools import cache
+from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import tomli_w
 
 from core import __version__, limits
 from core.errors import InputError
-from core.export.writing import write_files
 from core.normalization import ACCOUNTS
+from core.places import located, public_names
 from core.study import Study, from_builtins
 from core.study_formats import FORMAT, migrated
-from resources import EXAMPLES
+from core.view import View
+from core.writing import check_writable, write_files
+
+# The numbers depend on these.
+_LIBRARIES = ("numpy", "scipy", "numba", "pandas", "pyarrow")
+_LONGEST_PATH = 4096
 
 
 def read_study(path: Path | str) -> Study:
+    """Read a study of this format or an earlier one. Its files get their full paths."""
     path = Path(path)
-    try:
-        limits.require_at_most(path.stat().st_size, limits.STUDY_BYTES, "bytes", path.name)
-        settings = tomllib.loads(path.read_text("utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"The study {path} cannot be read: {error.strerror}.") from error
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path.name} is damaged or is not a study file: {error}.") from error
+    settings = _read_toml(path)
     version = settings.pop("format", None)
     if not isinstance(version, int) or version < 1:
         raise InputError(f"{path.name} is damaged or is not a study file: it has no line “format = {FORMAT}”.")
     if version > FORMAT:
         raise InputError(f"{path.name} has format {version}, and this vowelgui reads up to {FORMAT}. Update vowelgui.")
-    if settings.pop("saved_by", None) is None and "saved_in" in settings:
+    # A file that vowelgui wrote says so at its top. Format 1 did that by naming the folder that it was saved in.
+    announcement = settings.pop("saved_in" if version == 1 else "ends_with", None)
+    if settings.pop("saved_by", None) is None and announcement is not None:
         raise InputError(f"{path.name} is cut off: its last section, [saved_by], is missing.")
-    saved_in = Path(str(settings.pop("saved_in", path.parent)))
     try:
         study = from_builtins(migrated(settings, version))
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from error
-
-    def locate(file: str) -> str:
-        # The study may have moved with its data, or without it, or the data may have been put beside it.
-        places = [(folder / file).resolve() for folder in (path.parent, saved_in)] + [path.parent / Path(file).name]
-        return str(next((place for place in places if place.is_file()), places[0]).resolve())
-
-    return _with_files(study, locate)
+    if not all(map(_could_be_path, (*study.data.files, *study.responses.files))):
+        raise InputError(f"{path.name} is damaged: no file can have the name that it gives its data.")
+    has_old_folder = version == 1 and isinstance(announcement, str) and _could_be_path(announcement)
+    return located(study, [path.parent, Path(str(announcement))] if has_old_folder else [path.parent])
 
 
 def study_text(study: Study, folder: Path) -> str:
-    """Every setting is written, so that a later change of defaults cannot change the study."""
-    folder = folder.resolve()
-
-    def relative(file: str) -> str:
-        try:
-            return Path(os.path.relpath(Path(file).resolve(), folder)).as_posix()
-        except ValueError:  # On another drive.
-            return Path(file).resolve().as_posix()
-
-    settings = msgspec.to_builtins(_with_files(study, relative))
+    """Return the file for a folder. Every setting is written, so that a change of defaults cannot change the study."""
+    settings = msgspec.to_builtins(public_names(study, folder))
     if not study.responses.files:
         del settings["responses"]
-    top = {"format": FORMAT, "saved_in": folder.as_posix()}
-    # Last, so that a file cut off between two lines cannot pass for a whole one with default settings.
-    end = tomli_w.dumps({"saved_by": {"program": "vowelgui", "version": __version__}})
+    if study.view == View():
+        del settings["view"]
+    # So that a file cut off between two lines cannot pass for a whole one with default settings.
+    top = {"format": FORMAT, "ends_with": "saved_by"}
     formulas = "".join(f"# {name}: {ACCOUNTS[name].formula}\n" for name in study.normalizers if name in ACCOUNTS)
-    return f"{tomli_w.dumps(top | settings)}\n{formulas}\n{end}"
+    return f"{tomli_w.dumps(top | settings)}\n{formulas}\n{tomli_w.dumps({'saved_by': _versions()})}"
 
 
-def save_study(study: Study, path: Path | str) -> None:
+def save_study(study: Study, path: Path | str, protected: Iterable[Path] = ()) -> None:
+    """Write a study file. It never replaces the study's data, or a `protected` file."""
     path = Path(path)
-    write_files({path: study_text(study, path.parent).encode()}, protected=study.sources)
+    protected = [*study.sources, *protected]
+    check_writable([path], protected)
+    write_files({path: study_text(study, path.parent).encode()}, protected)
 
 
-def _with_files(study: Study, change: Callable[[str], str]) -> Study:
-    data, responses = (
-        source.replace(files=tuple(file if file in EXAMPLES else change(file) for file in source.files))
-        for source in (study.data, study.responses)
-    )
-    return study.replace(data=data, responses=responses)
+def _read_toml(path: Path) -> dict[str, Any]:
+    try:
+        if not path.is_file():
+            raise InputError(f"There is no study file {path}.")
+        limits.require_at_most(path.stat().st_size, limits.STUDY_BYTES, "bytes", path.name)
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"The study {path} cannot be read: {error.strerror}.") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path.name} is damaged or is not a study file: {error}.") from error
+
+
+def _could_be_path(text: str) -> bool:
+    return "\0" not in text and 0 < len(text) <= _LONGEST_PATH
+
+
+@cache
+def _versions() -> dict[str, str]:
+    versions = {"program": "vowelgui", "version": __version__, "python": platform.python_version()}
+    return versions | {library: metadata.version(library) for library in _LIBRARIES}

@@ -13,6 +13,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path_factory, monkeypatch):
+    """Keeps every test out of the user's own folder, and out of other tests'."""
+    folder = tmp_path_factory.mktemp("own")
+    monkeypatch.setenv("VOWELGUI_HOME", str(folder))
+    return folder
+
+
 @pytest.fixture(scope="session")
 def peterson_barney():
     return load(PETERSON_BARNEY)

@@ -1,5 +1,6 @@
 """Takes the pictures in docs/images again: `python -m tests.screenshots`."""
 
+import os
 import tempfile
 from pathlib import Path
 
@@ -67,4 +68,5 @@ def take(folder):
 if __name__ == "__main__":
     application = QApplication(["vowelgui", "-platform", "offscreen"])
     with tempfile.TemporaryDirectory() as temporary:
+        os.environ["VOWELGUI_HOME"] = temporary
         take(Path(temporary))

@@ -28,6 +28,23 @@ def wait_until(condition, seconds=120):
         wait(0.005)
 
 
+def will_answer(*buttons):
+    """Presses those buttons of the next questions, whose texts go into the returned list."""
+    asked, timer = [], QTimer(QApplication.instance(), interval=5)
+
+    def look():
+        if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
+            button = next(each for each in box.buttons() if each.text().startswith(buttons[len(asked)]))
+            asked.append(box.text())
+            if len(asked) == len(buttons):
+                timer.stop()
+            QTest.mouseClick(button, LEFT)
+
+    timer.timeout.connect(look)
+    timer.start()
+    return asked
+
+
 class User:
     def __init__(self, folder, *files, size=(1280, 720)):
         self.window = start(source(*files), QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat))
@@ -151,19 +168,7 @@ class User:
         boxes = self.dialog().findChildren(QDialogButtonBox, options=Qt.FindChildOption.FindDirectChildrenOnly)
         self.click(boxes[0].button(QDialogButtonBox.StandardButton.Ok))
 
-    def will_answer(self, button):
-        """Presses that button of the next question, whose text goes into the returned list."""
-        asked, timer = [], QTimer(self.window, interval=5)
-
-        def look():
-            if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
-                timer.stop()
-                asked.append(box.text())
-                QTest.mouseClick(box.button(getattr(QMessageBox.StandardButton, button)), LEFT)
-
-        timer.timeout.connect(look)
-        timer.start()
-        return asked
+    will_answer = staticmethod(will_answer)
 
     def leave(self):
         for document in self.workspace.documents:

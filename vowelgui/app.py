@@ -45,7 +45,9 @@ def start(source: Source, settings: QSettings) -> Window:
             gc.enable()
 
     def load() -> None:
-        window.documents.open_files(source.files or [next(iter(EXAMPLES))], source)
+        is_restored = window.recovery.offer()
+        if source.files or not is_restored:
+            window.documents.open_files(source.files or [next(iter(EXAMPLES))], source)
         window.workspace.jobs.start(Job(warm, lambda _: None, "warm up"))
 
     # Importing the libraries for that any sooner would hold up the first paint.

@@ -130,7 +130,9 @@ def _command_parser(command: str) -> Parser:
     add = parser.add_argument
     if command == "run":
         add("study", metavar="STUDY.toml")
-        add("--accept-changes", action="store_true", help="run although a data file has changed since it was saved")
+        add("--accept-changes", action="store_true", help="run although a data file has changed since it was saved, "
+            "passing over the rules that no longer apply")  # fmt: skip
+        add("--data", action="append", default=[], metavar="FILE|DIR", help="where its data is now, if that has moved")
     elif command == "replicate":
         add("name", choices=list(REPLICATIONS))
         add("files", nargs="*", metavar="FILE")
@@ -141,6 +143,9 @@ def _command_parser(command: str) -> Parser:
         add("--json", action="store_true", help="print it as JSON")
     else:
         add("-o", "--output", required=True, metavar="OUT.csv" if command == "normalize" else "DIR")
+        add(
+            "--replace", action="store_true", help="also replace files that vowelgui did not write, or that were edited"
+        )
     if command in ("normalize", "evaluate"):
         default = ",".join(Study().normalizers)
         add(

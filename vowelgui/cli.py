@@ -5,13 +5,22 @@ import os
 import sys
 from collections.abc import Sequence
 
-from core.errors import OUT_OF_MEMORY, DataChanged, InputError, NeedsGenders, NeedsMapping, NeedsReferenceTalker
+from core.errors import (
+    OUT_OF_MEMORY,
+    DataChanged,
+    InputError,
+    NeedsGenders,
+    NeedsMapping,
+    NeedsReferenceTalker,
+    WouldReplace,
+)
 from vowelgui import arguments
 
 ADVICE: dict[type[InputError], str] = {
     NeedsMapping: " Use --map ROLE=COLUMN (or ROLE= for none), or another reading option from --help.",
     NeedsGenders: " Name them with --women LABELS and --men LABELS.",
     NeedsReferenceTalker: " Name a talker with --reference-talker NAME, or give it the word themselves.",
+    WouldReplace: " Choose another place, or add --replace.",
     DataChanged: " To run it on the new data, add --accept-changes.",
 }
 
@@ -39,6 +48,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        print(f"vowelgui: {error.filename or 'A file'} cannot be used: {error.strerror}.", file=sys.stderr)
         return 1
     return 0
 

@@ -1,10 +1,13 @@
 """What each command does and prints."""
 
 import json
+import os
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,18 +17,19 @@ from core import runner
 from core.data.dataset import Dataset
 from core.data.load import load
 from core.data.preparation import Prepared, prepare
-from core.errors import InputError
-from core.export.normalized import export_normalized
-from core.export.praat import export_praat
+from core.errors import DataChanged, DataMissing, InputError, NoSuchValue
+from core.export.normalized import normalized_file
+from core.export.ownership import Export
 from core.export.spreadsheets import write_csv
-from core.export.tables import export_folder, export_workbook
-from core.export.writing import write_files
+from core.export.tables import EXTRAS, check_export, export_folder, folder_export
 from core.monitor import Monitor
+from core.places import missing_files, relocated
 from core.replications import REPLICATIONS
-from core.results import ON_REQUEST, Results
+from core.results import Results
 from core.study import Study
 from core.study_file import read_study
 from core.words import counted, listed
+from core.writing import write_files
 from vowelgui import arguments
 from vowelgui.arguments import Options
 
@@ -39,42 +43,58 @@ def inspect(options: Options) -> None:
 
 def normalize(options: Options) -> None:
     study, dataset = _study_and_data(options)
-    prepared = prepare(dataset, study.preparation)
+    path, prepared = Path(options.output), prepare(dataset, study.preparation)
+    export = Export(path.parent, path.name, tuple(study.sources), options.replace)
+    export.check([path.name])
     with _progress() as monitor:
-        notes = export_normalized(study, prepared, Path(options.output), monitor)
+        content, notes = normalized_file(study, prepared, path.name, monitor)
+        export.write({path.name: content})
     _tell([*prepared.notes(), *notes])
     print(f"Wrote {counted(len(prepared.tokens), 'token')} to {options.output}")
 
 
 def evaluate(options: Options) -> None:
     study, dataset = _study_and_data(options)
-    _run(study, Path(options.output), options, dataset=dataset)
+    _run(study, Path(options.output), options, dataset)
 
 
 def run(options: Options) -> None:
     study = read_study(options.study)
-    _run(
-        study.accepting_changes() if options.accept_changes else study,
-        Path(options.output),
-        options,
-        Path(options.study),
-    )
+    if options.data:
+        study = relocated(study, map(Path, options.data))
+    elif lost := missing_files(study):
+        raise DataMissing(f"The study's data is missing: {listed(p.name for p in lost)}. Say where it is with --data.")
+    try:
+        with _progress() as monitor:
+            dataset = load(study.data, monitor)
+    except DataChanged:
+        if not options.accept_changes:
+            raise
+        study, dataset = study.accepting_changes(), None
+    if options.accept_changes:
+        study = study.without_checksums()
+    try:
+        _run(study, Path(options.output), options, dataset, options.accept_changes)
+    except NoSuchValue as error:
+        raise InputError(f"{error} To pass over what no longer applies, add --accept-changes.") from error
 
 
 def replicate(options: Options) -> None:
     replication, folder = REPLICATIONS[options.name], Path(options.output)
     source = arguments.source(options, options.files)
-    if source.files and replication.stand_ins and "gender" not in load(source).others:
+    dataset = load(source) if source.files else None
+    if dataset is not None and replication.stand_ins and "gender" not in dataset.others:
         _tell([f"{source.name} has no gender column (name one with --map gender=COLUMN), so the examples are used."])
-        source = source.replace(files=())
-    if source.files or not replication.stand_ins:
-        _run(replication.on(source).replace(seed=options.seed), folder, options)
+    elif source.files or not replication.stand_ins:
+        _run(replication.on(source).replace(seed=options.seed), folder, options, dataset)
         return
-    summaries = [
-        _run(study.replace(seed=options.seed), folder / name, options).summary.assign(dataset=study.data.name)
-        for name, study in replication.examples().items()
-    ]
-    write_files({folder / "summary.csv": lambda file: write_csv(pd.concat(summaries), file, Monitor())})
+    export = folder_export(Study(data=source), folder, options.replace)
+    export.check(["summary.csv"])
+    summaries = []
+    for name, study in replication.examples().items():
+        results = _run(study.replace(seed=options.seed), folder / name, options, protected=source.paths)
+        summaries.append(results.summary.assign(dataset=study.data.name))
+    _tell(export.write({"summary.csv": partial(write_csv, summaries, monitor=Monitor())}))
 
 
 def _study_and_data(options: Options) -> tuple[Study, Dataset]:
@@ -85,25 +105,47 @@ def _study_and_data(options: Options) -> tuple[Study, Dataset]:
 
 
 def _run(
-    study: Study, folder: Path, options: Options, study_file: Path | None = None, dataset: Dataset | None = None
+    study: Study,
+    folder: Path,
+    options: Options,
+    dataset: Dataset | None = None,
+    lenient: bool = False,
+    protected: Sequence[Path] = (),
 ) -> Results:
-    study = arguments.with_answers(study, options)
-    if folder.is_file():
+    """Train, print the results, and export them. What could not be exported is refused before the training."""
+    if os.path.isfile(folder):  # noqa: PTH113
         raise InputError(f"{folder} is a file. Name a folder for the results.")
-    extras = [name for name in ON_REQUEST if getattr(options, name)]
+    study, extras = arguments.with_answers(study, options), [name for name in EXTRAS if getattr(options, name)]
+    check = partial(check_export, export=folder_export(study, folder, options.replace, protected), extras=extras)
     with _progress() as monitor:
-        results = runner.run(study, dataset, monitor, options.threads, snapshots=options.trajectories)
-        export_folder(results, folder, extras, monitor, study_file)
-        if options.workbook:
-            export_workbook(results, folder / "results.xlsx", extras, monitor)
-        if options.praat:
-            export_praat(list(results.grid.cells.values()), folder / "praat", monitor)
-    print(study.title or results.design.prepared.dataset.name)
+        results = runner.run(study, dataset, monitor, options.threads, options.trajectories, lenient, check)
+    try:
+        with _progress() as monitor:
+            notes = export_folder(results, folder, extras, monitor, options.replace, protected)
+    except BaseException:
+        _rescue_summary(results, folder)
+        raise
+    finally:
+        _report(results)
+    print(*(f"- {note}" for note in notes), f"Wrote the tables to {folder}\n", sep="\n")
+    return results
+
+
+def _rescue_summary(results: Results, folder: Path) -> None:
+    """Keep a finished run's summary under a new name, when its export has failed."""
+    path = folder / f"summary-{datetime.now():%Y%m%d-%H%M%S-%f}.csv"
+    with suppress(InputError):
+        write_files({path: partial(write_csv, [results.summary], monitor=Monitor())})
+        _tell([f"The export failed, but the summary is in {path}."])
+
+
+def _report(results: Results) -> None:
+    print(results.study.title or results.design.prepared.dataset.name)
     print(_accuracies(results))
     if "listener_fit" in results.analyses:
         print(_fits(results.table("listener_fit")))
-    print(*(f"- {note}" for note in results.notes), f"Wrote the tables to {folder}\n", sep="\n")
-    return results
+    for note in results.notes:
+        print(f"- {note}")
 
 
 def _accuracies(results: Results) -> str:

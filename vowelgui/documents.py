@@ -1,192 +1,145 @@
 """Opening, saving and closing datasets and studies."""
 
+import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import QSettings
 
-from core.data.preparation import Preparation, prepare
+from core.data.exclusions import TokenMark, as_numbers
+from core.data.preparation import Preparation, Prepared
 from core.data.source import Source
 from core.errors import DataChanged, InputError, NeedsMapping
 from core.monitor import Monitor
+from core.places import checksum_of, missing_files, relocated
 from core.replications import Replication
 from core.study import Study
+from core.view import View
+from core.words import listed
 from resources import EXAMPLES
 from vowelgui.panels.selector import commit_typing
+from vowelgui.prompts import ANYTHING, STUDIES, TABLES, Prompts
 from vowelgui.state import Document, Workspace
 from vowelgui.worker import Job, explain
 
 if TYPE_CHECKING:
     from core.data.dataset import Dataset
 
-TABLES = "Tables (*.csv *.tsv *.txt *.dat *.Table *.xlsx *.xls *.ods);;All files (*)"
-STUDIES = "Studies (*.toml)"
-ANYTHING = TABLES.replace("Tables (", "Tables and studies (*.toml ")
 _RECENT = 10
-Button = QMessageBox.StandardButton
+# What to do with a document once its data is read.
+Opened = Callable[[Document], None]
 
 
 class Documents:
-    def __init__(self, window: QWidget, workspace: Workspace, settings: QSettings) -> None:
-        self.window, self.workspace, self.settings = window, workspace, settings
-
-    @property
-    def folder(self) -> Path:
-        return Path(str(self.settings.value("folder", Path.home().as_posix())))
+    def __init__(self, prompts: Prompts, workspace: Workspace, settings: QSettings) -> None:
+        self.prompts, self.workspace, self.settings = prompts, workspace, settings
 
     @property
     def recent(self) -> list[list[str]]:
         """Each entry holds the files of one dataset, or a study."""
         return [entry.split("\n") for entry in str(self.settings.value("recent", "")).split("\n\n") if entry]
 
-    def choose_files(self, title: str, kinds: str) -> list[str]:
-        files = QFileDialog.getOpenFileNames(self.window, title, str(self.folder), kinds)[0]
-        if files:
-            self.settings.setValue("folder", str(Path(files[0]).parent))
-        return files
-
-    def choose_target(self, title: str, name: str, kinds: str, also: tuple[str, ...] = ()) -> Path | None:
-        """The ending of `name` is added to a name typed without it or one of `also`."""
-        if not (chosen := QFileDialog.getSaveFileName(self.window, title, str(self.folder / name), kinds)[0]):
-            return None
-        path, suffix = Path(chosen), Path(name).suffix
-        self.settings.setValue("folder", str(path.parent))
-        if path.suffix.lower() in (suffix, *also):
-            return path
-        path = path.with_name(path.name + suffix)
-        return (
-            path
-            if not path.exists() or self.ask(f"Replace {path.name}?", Button.Yes | Button.No) == Button.Yes
-            else None
-        )
-
-    def ask(self, question: str, answers: Button) -> Button:
-        box = QMessageBox(QMessageBox.Icon.Question, "vowelgui", question, answers, self.window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        answer = Button(box.exec())
-        box.deleteLater()
-        return answer
-
     def browse(self, kinds: str = ANYTHING) -> None:
-        self.open_files(self.choose_files("Open", kinds))
+        self.open_files(self.prompts.files("Open", kinds))
 
     def open_files(self, files: Sequence[str], layout: Source | None = None) -> None:
-        """Each study opens by itself, and all tables as one dataset."""
-        files = [file if file in EXAMPLES else str(Path(file).resolve()) for file in files]
+        """Open each study by itself, and all tables as one dataset."""
+        files = [file if file in EXAMPLES else os.path.realpath(file) for file in files]
         for file in files:
             if file.lower().endswith(".toml"):
                 self._open_study_file(Path(file))
         if tables := tuple(file for file in files if not file.lower().endswith(".toml")):
             self.open(Study(data=(layout or Source()).replace(files=tables)))
 
-    def open(
-        self,
-        study: Study,
-        path: Path | None = None,
-        train: bool = False,
-        dataset: "Dataset | None" = None,
-        replacing: Document | None = None,
-    ) -> None:
+    def open(self, study: Study, train: bool = False) -> None:
+        """Open a study that has no file yet."""
+
+        def opened(document: Document) -> None:
+            self._remember(list(study.data.files))
+            self.show(document, train)
+
+        self.load(study, opened)
+
+    def show(self, document: Document, train: bool = False, replacing: Document | None = None) -> None:
+        self.workspace.add(document, replacing)
+        if train:
+            self.workspace.train()
+        self.workspace.message.emit(" ".join(document.prepared.lapsed))
+
+    def load(self, study: Study, opened: Opened, dataset: "Dataset | None" = None) -> None:
+        """Make a document of a study, asking whatever its data makes necessary."""
+
         def work(monitor: Monitor) -> Document:
+            from core.data.lapsed import prepare_leniently
             from core.data.load import load
 
             data = load(study.data, monitor) if dataset is None else dataset
-            return Document(study.replace(data=data.source), data, prepare(data, study.preparation), path)
-
-        def done(document: Document) -> None:
-            # A layout that was settled by hand, or changed data that was accepted, is work to be saved.
-            if dataset is not None or (path and not study.data.checksums):
-                document.saved = Study()
-            self.workspace.add(document, replacing)
-            self._remember([str(path)] if path else list(study.data.files))
-            if train:
-                self.workspace.train()
+            preparation = study.preparation.replace(exclude=as_numbers(study.preparation.exclude, data))
+            own = study.replace(data=data.source, preparation=preparation, view=View())
+            return Document(own, prepare_leniently(data, preparation), view=study.view)
 
         def failed(error: Exception) -> None:
             if isinstance(error, NeedsMapping):
-                self._ask_layout(study.data, lambda dataset: self.open(study, path, train, dataset))
+                self._ask_layout(study.data, partial(self.load, study, _unsaved(opened)))
             elif isinstance(error, DataChanged):
-                self._accept_changes(study, path, error)
+                self._accept_changes(study, opened, error)
             else:
                 self.workspace.message.emit(explain(error))
 
-        self.workspace.jobs.start(Job(work, done, title=f"Opening {study.data.name}", failed=failed))
+        self.workspace.jobs.start(Job(work, opened, title=f"Opening {study.data.name}", failed=failed))
+
+    def load_saved(self, path: Path, opened: Opened) -> None:
+        """Make a document of a study file, asking where its data is if that has moved."""
+
+        def read(monitor: Monitor) -> tuple[Study, str]:
+            from core.study_file import read_study
+
+            checksum = checksum_of(path)
+            return read_study(path).checked(), checksum
+
+        def done(found: tuple[Study, str]) -> None:
+            def with_file(document: Document) -> None:
+                document.path, document.checksum = path, found[1]
+                opened(document)
+
+            self._find_data(found[0], with_file)
+
+        self.workspace.jobs.start(Job(read, done, title=f"Opening {path.name}"))
 
     def change_columns(self) -> None:
-        if not (document := self.workspace.current):
-            return
-
-        def reopen(dataset: "Dataset") -> None:
-            if dataset.source == document.study.data:
-                return
-            study, before = document.study, document.dataset
-            same = len(dataset) == len(before) and (dataset.talker.names, dataset.vowel.names) == (
-                before.talker.names,
-                before.vowel.names,
-            )
-            if not (same and list(dataset.table) == list(before.table)) and study.preparation != Preparation():
-                question = (
-                    "The tokens or columns are now different, so the filters and cleaning will be cleared. Go on?"
-                )
-                if self.ask(question, Button.Yes | Button.No) != Button.Yes:
-                    return
-                study = study.replace(preparation=Preparation())
-            self.open(study, document.path, dataset=dataset, replacing=document)
-
-        self._ask_layout(document.study.data, reopen)
+        if document := self.workspace.current:
+            self._ask_layout(document.study.data, partial(self._reread, document))
 
     def choose_responses(self) -> None:
-        if not (document := self.workspace.current) or not (
-            files := self.choose_files("Open listeners' responses", TABLES)
-        ):
-            return
-
-        def check(source: Source) -> None:
-            def work(monitor: Monitor) -> Source:
-                from core.analyses.responses import read_responses
-
-                return read_responses(source, document.dataset, monitor).source
-
-            def failed(error: Exception) -> None:
-                self.workspace.message.emit(explain(error))
-                if isinstance(error, NeedsMapping):
-                    self._ask_layout(source, lambda dataset: check(dataset.source), responses=True)
-
-            self.workspace.jobs.start(
-                Job(
-                    work,
-                    lambda read: self.workspace.edit(document, responses=read, reference_talker=""),
-                    title="Reading responses",
-                    failed=failed,
-                )
-            )
-
-        check(Source(files=tuple(files)))
+        document = self.workspace.current
+        if document and (files := self.prompts.files("Open listeners' responses", TABLES)):
+            self._read_responses(document, Source(files=tuple(files)))
 
     def replicate(self, replication: Replication) -> None:
-        if self.ask(f"{replication.data}\n\nChoose the file?", Button.Open | Button.Cancel) == Button.Open and (
-            files := self.choose_files(replication.title, TABLES)
-        ):
+        if not self.prompts.choose(replication.data, "Choose the file…"):
+            return
+        if files := self.prompts.files(replication.title, TABLES):
             self.open(replication.on(Source(files=tuple(files))), train=True)
 
     def save(self, document: Document | None = None, ask_name: bool = False) -> bool:
+        """Save a document, the current one by default, and say whether that was done."""
         from core.study_file import save_study
 
         commit_typing()
-        if not (document := document or self.workspace.current):
-            return False
-        path = document.path
-        if (ask_name or not path) and not (path := self.choose_target("Save study", f"{document.stem}.toml", STUDIES)):
+        document = document or self.workspace.current
+        path = document and self._path_to_save(document, ask_name)
+        if not document or not path:
             return False
         try:
-            save_study(document.study, path)
+            save_study(
+                document.study.with_marks(document.dataset).replace(view=document.view), path, self.workspace.sources
+            )
         except InputError as error:
             self.workspace.message.emit(str(error))
             return False
-        document.path, document.saved = path, document.study
+        document.path, document.checksum, document.saved = path, checksum_of(path), document.study
         self._remember([str(path)])
         self.workspace.documents_changed.emit()
         return True
@@ -195,41 +148,120 @@ class Documents:
         commit_typing()
         if not document.modified:
             return True
-        answer = self.ask(
-            f"The study of {document.name} has changes. Save them?", Button.Save | Button.Discard | Button.Cancel
-        )
-        return answer == Button.Discard or (answer == Button.Save and self.save(document))
+        answer = self.prompts.choose(f"The study of {document.name} has changes. Save them?", "Save", "Discard")
+        return answer == "Discard" or (answer == "Save" and self.save(document))
 
     def close(self) -> None:
         if (document := self.workspace.current) and self.may_discard(document):
             self.workspace.close(document)
 
+    def notice_changes(self) -> None:
+        """Say so if the current study's file has changed on disk."""
+        if (document := self.workspace.current) and _has_changed_on_disk(document):
+            self.workspace.message.emit(f"{document.name} has changed on disk. Open it again to see that version.")
+
     def _open_study_file(self, path: Path) -> None:
-        def read(monitor: Monitor) -> Study:
-            from core.study_file import read_study
+        """A study that is already open is read again, unless that would discard changes that the user wants."""
+        earlier = next((document for document in self.workspace.documents if document.path == path), None)
 
-            return read_study(path).checked()
+        def opened(document: Document) -> None:
+            self._remember([str(path)])
+            if not earlier or earlier not in self.workspace.documents:
+                self.show(document, train=True)
+                return
+            is_same = document.checksum == earlier.checksum and document.study.data == earlier.saved.data
+            question = f"{path.name} or its data has changed on disk, and this window has unsaved changes to it."
+            if is_same or (earlier.modified and not self.prompts.choose(question, "Discard mine", cancel="Keep mine")):
+                self.workspace.select(earlier)
+            else:
+                self.show(document, train=True, replacing=earlier)
 
-        if document := next((document for document in self.workspace.documents if document.path == path), None):
-            self.workspace.select(document)
-        else:
+        self.load_saved(path, opened)
+
+    def _find_data(self, study: Study, opened: Opened) -> None:
+        lost = missing_files(study)
+        if not lost:
+            self.load(study, opened)
+            return
+        question = f"The study's data is not where it was: {listed((path.name for path in lost), 4)}."
+        files = self.prompts.files("Where is the data?", TABLES) if self.prompts.choose(question, "Find it…") else []
+
+        def failed(error: Exception) -> None:
+            self.workspace.message.emit(explain(error))
+            self._find_data(study, opened)
+
+        if files:
+            done = partial(self.load, opened=_unsaved(opened))
             self.workspace.jobs.start(
-                Job(read, partial(self.open, path=path, train=True), title=f"Opening {path.name}")
+                Job(lambda _: relocated(study, map(Path, files)), done, title="Checking the data", failed=failed)
             )
+        elif set(lost) <= set(study.responses.paths):
+            self.load(study, opened)
 
-    def _accept_changes(self, study: Study, path: Path | None, error: DataChanged) -> None:
-        lost = " The tokens that it excludes one by one will be restored." * bool(study.preparation.exclude)
-        if (
-            self.ask(f"{error}{lost}\n\nOpen it with the data as it is now?", Button.Open | Button.Cancel)
-            == Button.Open
-        ):
-            self.open(study.replace(preparation=study.preparation.replace(exclude=())).accepting_changes(), path, True)
+    def _accept_changes(self, study: Study, opened: Opened, error: DataChanged) -> None:
+        marks = tuple(each for each in study.preparation.exclude if isinstance(each, TokenMark))
+        question = str(error)
+        if marks != study.preparation.exclude:
+            question += " The tokens that it excludes by number will be restored, as the numbers may now mean others."
+        if self.prompts.choose(f"{question}\n\nOpen it with the data as it is now?", "Open"):
+            study = study.replace(preparation=study.preparation.replace(exclude=marks))
+            self.load(study.accepting_changes(), _unsaved(opened))
+
+    def _reread(self, document: Document, dataset: "Dataset") -> None:
+        """Put the dataset that the import dialog read under the document's study."""
+        study, before = document.study, document.dataset
+        if dataset.source == study.data:
+            return
+
+        def work(monitor: Monitor) -> tuple[Prepared, Preparation]:
+            from core.data.lapsed import exclusions_in, prepare_leniently
+
+            exclude = exclusions_in(dataset, study.preparation.exclude, before, monitor)
+            preparation = study.preparation.replace(exclude=exclude)
+            return prepare_leniently(dataset, preparation), preparation
+
+        def done(found: tuple[Prepared, Preparation]) -> None:
+            self.workspace.reread(document, *found)
+            notes = list(found[0].lapsed)
+            if dataset.source.checksums != before.source.checksums:
+                notes.insert(0, f"{dataset.name} had changed on disk, and is now read as it is.")
+            self.workspace.message.emit(" ".join(notes))
+
+        self.workspace.jobs.start(Job(work, done, title=f"Opening {dataset.name}"))
+
+    def _read_responses(self, document: Document, source: Source) -> None:
+        def work(monitor: Monitor) -> Source:
+            from core.analyses.responses import read_responses
+
+            return read_responses(source, document.dataset, monitor).source
+
+        def done(responses: Source) -> None:
+            self.workspace.edit(document, responses=responses, reference_talker="")
+
+        def failed(error: Exception) -> None:
+            self.workspace.message.emit(explain(error))
+            if isinstance(error, NeedsMapping):
+                self._ask_layout(source, lambda table: self._read_responses(document, table.source), responses=True)
+
+        self.workspace.jobs.start(Job(work, done, title="Reading responses", failed=failed))
+
+    def _path_to_save(self, document: Document, ask_name: bool) -> Path | None:
+        if not ask_name and _has_changed_on_disk(document):
+            question = f"{document.name} has changed on disk since this window read it, perhaps in another window."
+            answer = self.prompts.choose(question, "Save as…", "Replace it")
+            if not answer:
+                return None
+            ask_name = answer == "Save as…"
+        if document.path and not ask_name:
+            return document.path
+        path = self.prompts.target("Save study", f"{document.stem}.toml", STUDIES)
+        return path and Path(os.path.realpath(path))
 
     def _ask_layout(self, source: Source, done: Callable[["Dataset"], None], responses: bool = False) -> None:
         from vowelgui.panels.import_dialog import ImportDialog
 
         try:
-            ImportDialog(self.window, self.workspace.jobs, source, done, responses).open()
+            ImportDialog(self.prompts.window, self.workspace.jobs, source, done, responses).open()
         except InputError as error:
             self.workspace.message.emit(str(error))
 
@@ -237,3 +269,17 @@ class Documents:
         if files[0] not in EXAMPLES:
             entries = [files, *(entry for entry in self.recent if entry != files)][:_RECENT]
             self.settings.setValue("recent", "\n\n".join("\n".join(entry) for entry in entries))
+
+
+def _unsaved(opened: Opened) -> Opened:
+    """Mark the document as changed first: what the user has just settled is work to be saved."""
+
+    def marking(document: Document) -> None:
+        document.saved = Study()
+        opened(document)
+
+    return marking
+
+
+def _has_changed_on_disk(document: Document) -> bool:
+    return bool(document.path) and checksum_of(document.path or "") not in ("", document.checksum)

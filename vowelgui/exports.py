@@ -1,78 +1,86 @@
 """The window's exports. Each asks where, and writes off the GUI thread."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-from PySide6.QtWidgets import QFileDialog
-
-from core.errors import InputError
-from core.export.writing import refuse_overwriting, write_files
+from core.errors import InputError, WouldReplace
 from core.monitor import Monitor
-from vowelgui.documents import Button, Documents
+from core.places import checksum_of
+from core.writing import Content, check_writable, is_among, write_files
 from vowelgui.panels.card import Card
 from vowelgui.panels.dialogs import FigureSize
 from vowelgui.plotting.figure import PIXELS_PER_INCH
-from vowelgui.worker import Job
+from vowelgui.prompts import Prompts
+from vowelgui.state import Workspace
+from vowelgui.worker import Job, explain
 
 _PIXELS_PER_CM = PIXELS_PER_INCH / 2.54
+# From a monitor and whether it may replace files that are not its own, to notes for the user.
+FolderExport = Callable[[Monitor, bool], list[str]]
 
 
 class Exports:
-    def __init__(self, documents: Documents, tell: Callable[[str], None]) -> None:
-        self.documents, self.workspace, self.tell = documents, documents.workspace, tell
+    def __init__(self, prompts: Prompts, workspace: Workspace, tell: Callable[[str], None]) -> None:
+        self.prompts, self.workspace, self.tell = prompts, workspace, tell
         # The large tables that the user has asked for.
         self.extras: set[str] = set()
 
     def tables(self) -> None:
         from core.export.tables import export_folder
 
-        document, extras = self.workspace.current, sorted(self.extras)
-        if (
-            document
-            and (results := document.results)
-            and (folder := self._choose_folder("Export tables into", "summary.csv", "study.toml"))
-        ):
-            self._write(
-                folder, lambda monitor: export_folder(results, folder, extras, monitor, document.path, self._sources())
-            )
+        document, extras, sources = self.workspace.current, sorted(self.extras), self.workspace.sources
+        folder = self.prompts.folder("Export tables into")
+        if not (document and document.results and document.trained and folder):
+            return
+        results, trained = document.results, document.trained
+        results = replace(results, study=results.study.replace(view=document.view))
+
+        def export(monitor: Monitor, may_replace: bool) -> list[str]:
+            return export_folder(results, folder, extras, monitor, may_replace, sources)
+
+        def follow_own_file() -> None:
+            """The export's study may be the very file that the document came from."""
+            if document.path and is_among(document.path, [folder / "study.toml"]):
+                document.checksum, document.saved = checksum_of(document.path), trained
+                self.workspace.documents_changed.emit()
+
+        self._into_folder(folder, export, follow_own_file)
+
+    def praat(self) -> None:
+        from core.export.praat import export_praat
+
+        results, sources = self.workspace.results, self.workspace.sources
+        if results and (folder := self.prompts.folder("Export Praat objects into")):
+            self._into_folder(folder, partial(export_praat, results, folder, protected=sources))
 
     def workbook(self) -> None:
-        from core.export.tables import export_workbook
+        from core.export.tables import write_results_workbook
 
-        results, extras = self.workspace.results, sorted(self.extras)
+        results, extras, notes = self.workspace.results, sorted(self.extras), list[str]()
         if results and (path := self._choose("Export workbook", "results.xlsx")):
-            self._write(path, lambda monitor: export_workbook(results, path, extras, monitor))
+            self._into_file(
+                path, lambda m: (partial(write_results_workbook, results, path.parent, extras, m, notes), notes)
+            )
 
     def summary(self) -> None:
         from core.export.spreadsheets import write_csv
 
         results = self.workspace.results
         if results and (path := self._choose("Export the results table", "summary.csv")):
-            self._write(
-                path, lambda monitor: write_files({path: lambda file: write_csv(results.summary, file, monitor)})
-            )
+            self._into_file(path, lambda monitor: (partial(write_csv, [results.summary], monitor=monitor), []))
 
     def normalized(self) -> None:
-        from core.data.preparation import prepare
-        from core.export.normalized import export_normalized
+        from core.data.lapsed import prepare_leniently
+        from core.export.normalized import ENDINGS, normalized_file
 
-        if (document := self.workspace.current) and (
-            path := self._choose("Export normalized tokens", "normalized.csv")
-        ):
-            study = document.study
-
-            def work(monitor: Monitor) -> list[str]:
-                return export_normalized(study, prepare(document.dataset, study.preparation), path, monitor)
-
-            self._write(path, work, lambda notes: self.workspace.message.emit(" ".join(notes[:4])))
-
-    def praat(self) -> None:
-        from core.export.praat import export_praat
-
-        results = self.workspace.results
-        if results and (folder := self._choose_folder("Export Praat objects into", "*.OTGrammar")):
-            self._write(folder, lambda monitor: export_praat(list(results.grid.cells.values()), folder, monitor))
+        document = self.workspace.current
+        if document and (path := self._choose("Export normalized tokens", "normalized.csv", ENDINGS)):
+            study, dataset = document.study, document.dataset
+            self._into_file(
+                path, lambda m: normalized_file(study, prepare_leniently(dataset, study.preparation), path.name, m)
+            )
 
     def figure(self, card: Card) -> None:
         from vowelgui.plotting.saving import figure_bytes, load_writers
@@ -84,43 +92,56 @@ class Exports:
         def save(kind: str, width: float, height: float, dpi: int) -> None:
             size = round(width * _PIXELS_PER_CM), round(height * _PIXELS_PER_CM)
             if path := self._choose("Export figure", f"{name}.{kind}", (".png", ".svg", ".pdf")):
-                self._write(path, lambda monitor: write_files({path: figure_bytes(figure, path, *size, dpi, monitor)}))
+                self._into_file(path, lambda monitor: (figure_bytes(figure, path, *size, dpi, monitor), []))
 
         width, height = (
             max(usual, least / _PIXELS_PER_CM + 1)
             for usual, least in zip(figure.print_size, figure.least_size, strict=True)
         )
-        FigureSize(self.documents.window, round(width), round(height), save).open()
-
-    def _sources(self) -> list[Path]:
-        return [path for document in self.workspace.documents for path in document.study.sources]
+        FigureSize(self.prompts.window, round(width), round(height), save).open()
 
     def _choose(self, title: str, name: str, also: tuple[str, ...] = ()) -> Path | None:
-        assert self.workspace.current
-        suffix = Path(name).suffix
-        path = self.documents.choose_target(
-            title, f"{self.workspace.current.stem}_{name}", f"{suffix[1:].upper()} (*{suffix})", also
-        )
+        if not self.workspace.current:
+            return None
+        kinds = ";;".join(f"{ending[1:].upper()} (*{ending})" for ending in dict.fromkeys([Path(name).suffix, *also]))
+        path = self.prompts.target(title, f"{self.workspace.current.stem}_{name}", kinds, also)
         try:
-            refuse_overwriting([path] if path else [], self._sources())
+            check_writable([path] if path else [], self.workspace.sources)
         except InputError as error:
             self.workspace.message.emit(str(error))
             return None
         return path
 
-    def _choose_folder(self, title: str, *replaced: str) -> Path | None:
-        if not (chosen := QFileDialog.getExistingDirectory(self.documents.window, title, str(self.documents.folder))):
-            return None
-        folder = Path(chosen)
-        self.documents.settings.setValue("folder", chosen)
-        if found := next((path for pattern in replaced for path in folder.glob(pattern)), None):
-            question = f"{folder.name} already holds {found.name}. Replace the files that have the same names?"
-            return folder if self.documents.ask(question, Button.Yes | Button.No) == Button.Yes else None
-        return folder
+    def _into_file(self, path: Path, make: Callable[[Monitor], tuple[Content, list[str]]]) -> None:
+        """Write one file, which the file dialog has already asked about replacing. `make` gives it with its notes."""
+        sources = self.workspace.sources
 
-    def _write(self, target: Path, work: Callable[[Monitor], Any], then: Callable[[Any], object] = bool) -> None:
-        def done(result: Any) -> None:
-            self.tell(f"Exported to {target}")
-            then(result)
+        def work(monitor: Monitor) -> list[str]:
+            content, notes = make(monitor)
+            write_files({path: content}, sources)
+            return notes
 
-        self.workspace.jobs.start(Job(work, done, title=f"Writing {target.name}", essential=True))
+        self.workspace.jobs.start(Job(work, partial(self._report, path), title=f"Writing {path.name}", essential=True))
+
+    def _into_folder(
+        self, folder: Path, export: FolderExport, then: Callable[[], None] | None = None, may_replace: bool = False
+    ) -> None:
+        def done(notes: list[str]) -> None:
+            if then:
+                then()
+            self._report(folder, notes)
+
+        def failed(error: Exception) -> None:
+            if not isinstance(error, WouldReplace):
+                self.workspace.message.emit(explain(error))
+            elif self.prompts.choose(str(error), "Replace"):
+                self._into_folder(folder, export, then, may_replace=True)
+
+        title = f"Writing {folder.name}"
+        self.workspace.jobs.start(
+            Job(lambda m: export(m, may_replace), done, title=title, failed=failed, essential=True)
+        )
+
+    def _report(self, target: Path, notes: list[str]) -> None:
+        self.tell(f"Exported to {target}")
+        self.workspace.message.emit(" ".join(notes[:4]))

@@ -13,9 +13,9 @@ from core.data.source import Source
 from core.replications import REPLICATIONS, bundled
 from resources import EXAMPLES
 from vowelgui import appearance
-from vowelgui.documents import STUDIES
 from vowelgui.panels.card import Card
 from vowelgui.panels.widgets import add_action, literal
+from vowelgui.prompts import STUDIES
 
 if TYPE_CHECKING:
     from vowelgui.window import Window

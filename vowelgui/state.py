@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from core.data.preparation import Prepared, prepare
+from core.data.preparation import Preparation, Prepared
 from core.errors import NeedsGenders, NeedsReferenceTalker
 from core.monitor import Monitor
 from core.study import Study
+from core.view import View
 from vowelgui.plotting.colours import colours_for
 from vowelgui.worker import Job, Jobs, explain
 
@@ -19,30 +20,46 @@ if TYPE_CHECKING:
     from core.results import Results
     from core.review import Review
 
-_UNDO_STEPS = 200
 # Besides the preparation, these settings decide which tokens are left out.
 _LAYING_OUT = ("cues", "split", "subset_by", "counting", "seed")
 
 
-@dataclass(eq=False)
-class Document:
-    """An open dataset with its study."""
+class Step(NamedTuple):
+    """A state that Undo or Redo leads back to."""
 
     study: Study
-    dataset: "Dataset"
+    # Its tokens and the settings that they were made with, kept only where the files were then read anew.
+    tokens: tuple[Prepared, Preparation] | None = None
+
+
+@dataclass(eq=False)
+class Document:
+    """An open dataset with its study, whose excluded tokens are numbers in that dataset."""
+
+    study: Study
     # May lag behind the study while it is being prepared again.
     prepared: Prepared
     path: Path | None = None
+    # The checksum of that file when it was last read or written here.
+    checksum: str = ""
+    # Saved with the study, but no edit of it: it is not undone, and makes no result stale.
+    view: View = field(default_factory=View)
     results: "Results | None" = None
     # The study that the results come from, as the window had it.
     trained: Study | None = None
     # Follows the study and its tokens after a moment.
     review: "Review | None" = None
-    undo: list[Study] = field(default_factory=list)
-    redo: list[Study] = field(default_factory=list)
+    undo: list[Step] = field(default_factory=list)
+    redo: list[Step] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.saved = self.study
+        # What `prepared` was made from. Its own preparation lacks what no longer applies.
+        self.prepared_for = self.study.preparation
+
+    @property
+    def dataset(self) -> "Dataset":
+        return self.prepared.dataset
 
     @property
     def name(self) -> str:
@@ -103,12 +120,21 @@ class Workspace(QObject):
         return self.current.study if self.current else Study()
 
     @property
+    def view(self) -> View:
+        return self.current.view if self.current else View()
+
+    @property
     def results(self) -> "Results | None":
         return self.current.results if self.current else None
 
     @property
     def training(self) -> bool:
         return self.jobs.busy(("train", self.current))
+
+    @property
+    def sources(self) -> list[Path]:
+        """The data files of all open documents, which nothing may overwrite."""
+        return [path for document in self.documents for path in document.study.sources]
 
     def add(self, document: Document, replacing: Document | None = None) -> None:
         if replacing in self.documents:
@@ -138,22 +164,29 @@ class Workspace(QObject):
     def edit(self, document: Document | None = None, /, **changes: Any) -> None:
         document = document or self.current
         if document and (study := document.study.replace(**changes)) != document.study:
-            document.undo = [*document.undo[-_UNDO_STEPS:], document.study]
             document.redo.clear()
-            self._set(document, study)
+            self._go_to(document, Step(study), document.undo)
 
     def edit_preparation(self, **changes: Any) -> None:
         self.edit(preparation=self.study.preparation.replace(**changes))
 
+    def reread(self, document: Document, prepared: Prepared, preparation: Preparation) -> None:
+        """Give a document a new reading of its files, as one edit that can be undone."""
+        study = document.study.replace(data=prepared.dataset.source, preparation=preparation)
+        document.redo.clear()
+        self._go_to(document, Step(study, (prepared, preparation)), document.undo)
+
+    def set_view(self, **changes: Any) -> None:
+        if self.current:
+            self.current.view = self.current.view.replace(**changes)
+
     def undo(self) -> None:
         if (document := self.current) and document.undo:
-            document.redo.append(document.study)
-            self._set(document, document.undo.pop())
+            self._go_to(document, document.undo.pop(), document.redo)
 
     def redo(self) -> None:
         if (document := self.current) and document.redo:
-            document.undo.append(document.study)
-            self._set(document, document.redo.pop())
+            self._go_to(document, document.redo.pop(), document.undo)
 
     def pick(self, **changes: Any) -> None:
         if (focus := self.focus._replace(**changes)) != self.focus:
@@ -164,9 +197,9 @@ class Workspace(QObject):
         self.pick(vowel=None if vowel == self.focus.vowel else vowel)
 
     def exclude_picked(self) -> None:
-        excluded = {*self.study.preparation.exclude, *(token + 1 for token in self.focus.tokens)}
+        excluded = dict.fromkeys((*self.study.preparation.exclude, *(token + 1 for token in self.focus.tokens)))
         self.pick(tokens=())
-        self.edit_preparation(exclude=tuple(sorted(excluded)))
+        self.edit_preparation(exclude=tuple(excluded))
 
     def train(self, document: Document | None = None) -> None:
         document = document or self.current
@@ -177,29 +210,60 @@ class Workspace(QObject):
         def work(monitor: Monitor) -> "Results":
             from core.runner import run
 
-            return run(study, dataset, monitor, snapshots=True)
+            return run(study, dataset, monitor, snapshots=True, lenient=True)
 
-        show = partial(self._show_results, document, study)
-        self.jobs.start(
-            Job(work, show, ("train", document), "Training", partial(self._training_failed, document), show)
-        )
+        show, failed = partial(self._show_results, document, study), partial(self._training_failed, document)
+        self.jobs.start(Job(work, show, ("train", document), "Training", failed, show))
         self.training_started.emit()
 
     def stop(self) -> None:
         self.jobs.cancel(("train", self.current))
 
-    def _set(self, document: Document, study: Study) -> None:
-        before, document.study = document.study, study
-        if study.preparation != before.preparation:
-            done, failed = partial(self._show_tokens, document), partial(self._refuse_preparation, document)
-            self.jobs.start(
-                Job(lambda _: prepare(document.dataset, study.preparation), done, ("prepare", document), failed=failed)
-            )
+    def _go_to(self, document: Document, step: Step, way_back: list[Step]) -> None:
+        before, study = document.study, step.study
+        way_back.append(Step(before, step.tokens and (document.prepared, document.prepared_for)))
+        document.study = study
+        if step.tokens:
+            document.prepared, document.prepared_for = step.tokens
+            document.review = None
+        if step.tokens or study.preparation != before.preparation:
+            self._prepare(document)
         elif any(getattr(study, name) != getattr(before, name) for name in _LAYING_OUT):
             self._review(document)
         if document.results and document.trained and document.trained.deciding_as(study) != document.trained:
             self._show_results(document, document.trained, document.results)
-        self.study_changed.emit()
+        if step.tokens and document is self.current:
+            self.select(document)
+        else:
+            self.study_changed.emit()
+
+    def _prepare(self, document: Document) -> None:
+        dataset, preparation, lane = document.dataset, document.study.preparation, ("prepare", document)
+
+        def work(monitor: Monitor) -> Prepared:
+            from core.data.lapsed import prepare_leniently
+
+            return prepare_leniently(dataset, preparation)
+
+        def done(prepared: Prepared) -> None:
+            document.prepared, document.prepared_for = prepared, preparation
+            self._review(document)
+            if document is self.current:
+                if self.focus.vowel not in prepared.tokens.vowel.names:
+                    self.pick(vowel=None)
+                self.tokens_changed.emit()
+
+        def failed(error: Exception) -> None:
+            """The settings go back, so that they never disagree with the tokens shown."""
+            document.study = document.study.replace(preparation=document.prepared_for)
+            self.message.emit(explain(error))
+            self.study_changed.emit()
+
+        if preparation == document.prepared_for:
+            self.jobs.cancel(lane)
+            self._review(document)
+        else:
+            self.jobs.start(Job(work, done, lane, failed=failed))
 
     def _review(self, document: Document) -> None:
         study, prepared = document.study, document.prepared
@@ -220,20 +284,6 @@ class Workspace(QObject):
             self.question.emit(document, error)
         else:
             self.message.emit(explain(error))
-
-    def _show_tokens(self, document: Document, prepared: Prepared) -> None:
-        document.prepared = prepared
-        self._review(document)
-        if document is self.current:
-            if self.focus.vowel not in prepared.tokens.vowel.names:
-                self.pick(vowel=None)
-            self.tokens_changed.emit()
-
-    def _refuse_preparation(self, document: Document, error: Exception) -> None:
-        """The settings go back, so that they never disagree with the tokens shown."""
-        document.study = document.study.replace(preparation=document.prepared.preparation)
-        self.message.emit(explain(error))
-        self.study_changed.emit()
 
     def _show_results(self, document: Document, study: Study, results: "Results") -> None:
         """The results follow the study's decision rule as it is now, since that takes no training."""

@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QSettings, Signal
+from PySide6.QtCore import QByteArray, QEvent, QSettings, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QProgressBar, QSplitter, QTabWidget
 
+from core.places import own_folder
 from vowelgui.appearance import apply_theme
 from vowelgui.documents import Documents
 from vowelgui.exports import Exports
@@ -16,6 +17,8 @@ from vowelgui.panels.distortion import DistortionBanner
 from vowelgui.panels.questions import ask_and_train
 from vowelgui.panels.selector import Selector
 from vowelgui.panels.widgets import Banner, column, holding, label, link, splitter
+from vowelgui.prompts import Prompts
+from vowelgui.recovery import Recovery
 from vowelgui.state import Workspace
 from vowelgui.tabs.compare import Compare
 from vowelgui.tabs.data import Data
@@ -36,8 +39,10 @@ class Window(QMainWindow):
         self.was_painted = False
         workspace = self.workspace
         apply_theme(self, str(settings.value("theme", "system")))
-        self.documents = Documents(self, workspace, settings)
-        self.exports = Exports(self.documents, lambda text: self.statusBar().showMessage(text, 15_000))
+        prompts = Prompts(self, settings)
+        self.documents = Documents(prompts, workspace, settings)
+        self.recovery = Recovery(self.documents, own_folder() / "unsaved")
+        self.exports = Exports(prompts, workspace, lambda text: self.statusBar().showMessage(text, 15_000))
 
         self.datasets = Datasets(workspace)
         self.learn, self.compare, self.data, self.further = (
@@ -108,6 +113,10 @@ class Window(QMainWindow):
             self.was_painted = True
             self.first_painted.emit()
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.documents.notice_changes()
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
@@ -125,6 +134,7 @@ class Window(QMainWindow):
         self.learn.playback.pause()
         self.hide()
         self.workspace.jobs.close()
+        self.recovery.close()
 
     def _restore(self) -> None:
         """A damaged settings file may hold anything, and Qt checks only what is bytes."""

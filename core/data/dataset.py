@@ -12,7 +12,7 @@ from core.data.columns import as_column, find_column, read_labels
 from core.data.labels import Labels
 from core.data.source import Source
 from core.data.tracks import Tracks
-from core.errors import InputError, NeedsMapping
+from core.errors import NeedsMapping, NoSuchValue
 
 CUE_ORDER = ("F0", "F1", "F2", "F3", "duration")
 FILE_COLUMN = "source file"
@@ -71,7 +71,7 @@ class Dataset:
             try:
                 self._labels[name] = read_labels(name, self.table)
             except NeedsMapping as error:
-                raise InputError(str(error)) from error
+                raise NoSuchValue(str(error)) from error
         return self._labels[name]
 
     def total_over_rows(self, cue: str) -> tuple[float, int]:

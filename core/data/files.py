@@ -7,6 +7,7 @@ import math
 import mmap
 import re
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import charset_normalizer
@@ -15,9 +16,10 @@ import pyarrow as pa
 from core import limits
 from core.data import praat_table, workbook
 from core.data.delimited import read_delimited
+from core.data.formula_guard import unguarded
 from core.data.source import LEGACY_ENCODINGS, Source
 from core.data.table import Bytes, Table
-from core.errors import InputError, NeedsMapping
+from core.errors import DataMissing, InputError, NeedsMapping
 from core.monitor import Monitor
 
 ENCODINGS = ["utf_8", "utf_16", *LEGACY_ENCODINGS]
@@ -43,7 +45,8 @@ def _read_text(name: str, data: Bytes, source: Source, monitor: Monitor) -> Tabl
             data = str(data, source.encoding).encode()
     except (LookupError, ValueError) as error:
         raise _wrong_encoding(name, source) from error
-    data = data[3:] if data[:3] == codecs.BOM_UTF8 else data
+    has_mark = data[:3] == codecs.BOM_UTF8
+    data = data[3:] if has_mark else data
     if data.find(b"\0") >= 0:
         raise InputError(f"{name} is not a table: it is neither text nor a workbook.")
     if not re.search(rb"\S", data):
@@ -51,11 +54,19 @@ def _read_text(name: str, data: Bytes, source: Source, monitor: Monitor) -> Tabl
     try:
         if data[:30].startswith(praat_table.SIGNATURE):
             return praat_table.read_praat_table(name, str(data, "utf-8"), source)
-        return read_delimited(name, data, source, monitor)
+        table = read_delimited(name, data, source, monitor)
+        # Our own exports start with the mark. In any other file an apostrophe is part of its label.
+        return _without_guards(table) if has_mark and data.find(b"'") >= 0 else table
     except csv.Error as error:
         raise InputError(f"{name} is not a table that can be read ({error}).") from error
     except (UnicodeDecodeError, pa.ArrowInvalid) as error:
         raise _wrong_encoding(name, source) from error
+
+
+def _without_guards(table: Table) -> Table:
+    names = unguarded(pa.array(list(table.columns))).to_pylist()
+    names = names if len(set(names)) == len(names) else list(table.columns)
+    return replace(table, columns=dict(zip(names, map(unguarded, table.columns.values()), strict=True)))
 
 
 def _wrong_encoding(name: str, source: Source) -> NeedsMapping:
@@ -82,6 +93,6 @@ def _mapped(path: Path) -> Bytes:
             # Mapping a large file spares a copy of it.
             return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if size > _MAPPED_FROM else file.read()
     except FileNotFoundError as error:
-        raise InputError(f"There is no file {path}.") from error
+        raise DataMissing(f"There is no file {path}.") from error
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error

@@ -1,5 +1,6 @@
 """Files or a DataFrame to a dataset."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,7 +27,7 @@ def load(source: Source | str | Path, monitor: Monitor | None = None, needs_vowe
     paths = source.paths
     if not paths:
         raise InputError("The study names no data file.")
-    if len({path.resolve() for path in paths}) < len(paths):
+    if len(set(map(os.path.realpath, paths))) < len(paths):
         raise InputError("A file is named twice, so its tokens would count twice.")
     parts, checksums = [], list[str]()
     for i, (path, name) in enumerate(zip(paths, _distinct_names(paths), strict=True)):
@@ -63,7 +64,7 @@ def _dataset(table: Table, source: Source, talker_name: str, monitor: Monitor, n
 
 def _distinct_names(paths: list[Path]) -> list[str]:
     """Each file's name, with as many of its folders as tell it from the others."""
-    parts = [path.resolve().with_suffix("").parts for path in paths]
+    parts = [Path(os.path.splitext(os.path.realpath(path))[0]).parts for path in paths]  # noqa: PTH122
     for depth in range(1, max(map(len, parts)) + 1):
         names = ["/".join(part[-depth:]) for part in parts]
         if len(set(names)) == len(set(parts)):

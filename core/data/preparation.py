@@ -8,10 +8,11 @@ import msgspec
 import numpy as np
 
 from core.data import transcription
+from core.data.exclusions import Exclusion, TokenMark, as_numbers
 from core.data.labels import Labels, tidy
 from core.data.rules import Filter, require_values
 from core.data.tokens import Tokens
-from core.errors import InputError
+from core.errors import InputError, NoSuchValue
 from core.settings import Settings, about
 from core.words import counted
 
@@ -33,8 +34,8 @@ class Preparation(Settings, frozen=True):
     points: tuple[str, ...] = ()
     # Cues that a token must have.
     require: tuple[str, ...] = ()
-    # Single tokens, counted from 1 in the order of the files.
-    exclude: tuple[Annotated[int, msgspec.Meta(ge=1)], ...] = ()
+    # Single tokens.
+    exclude: tuple[Exclusion, ...] = ()
     rename: dict[str, str] = msgspec.field(default_factory=dict)
     strip_stress: Annotated[bool, about("Strip stress", "Merge ARPAbet's AH0, AH1 and AH2 into AH.")] = False
     ipa_from: Annotated[
@@ -78,6 +79,8 @@ class Prepared:
     tokens: Tokens
     # Positions in the dataset, by the first reason that applied.
     excluded: dict[str, np.ndarray]
+    # Sentences on the settings that no longer apply to the data, and so were passed over.
+    lapsed: tuple[str, ...] = ()
 
     def labels(self, column: str) -> Labels:
         """Return a column's values for the tokens that were kept."""
@@ -102,6 +105,12 @@ class Prepared:
         speech = filtered.tokens if kept.all() else self.speech.take(np.flatnonzero(~rejected))
         return replace(filtered, speech=speech, kept=kept)
 
+    def require_tokens(self) -> None:
+        """Refuse to go on with no tokens, saying where they went."""
+        if not len(self.tokens):
+            reasons = [f"{reason} ({len(rows):,})" for reason, rows in self.excluded.items()]
+            raise InputError(f"No tokens are left. Excluded: {'; '.join(reasons)}.")
+
     def notes(self) -> list[str]:
         """All that was dropped, missing or assumed, as sentences."""
         dataset = self.dataset
@@ -110,7 +119,7 @@ class Prepared:
         for cue, reason, count, first in dataset.missing:
             if cue in dataset.cues or reason != "empty or undefined":
                 notes += [f"{cue} is missing in {counted(count, 'row')}: {reason} (first at {first})."]
-        return [*notes, *dataset.notes]
+        return [*self.lapsed, *notes, *dataset.notes]
 
     def summary(self) -> dict[str, Any]:
         """What `vowelgui inspect --json` prints."""
@@ -153,9 +162,10 @@ def prepare(dataset: "Dataset", settings: Preparation) -> Prepared:
     for cue in settings.require:
         prepared = prepared.cleaned(~prepared.speech.has(cue), f"no {cue}")
     if settings.exclude:
-        if max(settings.exclude) > len(dataset):
-            raise InputError(f"Token {max(settings.exclude)} cannot be excluded: there are only {len(dataset):,}.")
-        prepared = prepared.cleaned(np.isin(prepared.speech.index + 1, settings.exclude), "excluded by hand")
+        numbers = as_numbers(settings.exclude, dataset)
+        if isinstance(numbers[-1], TokenMark):
+            raise NoSuchValue(f"An excluded token is not in the data: {numbers[-1].describe()}.")
+        prepared = prepared.cleaned(np.isin(prepared.speech.index + 1, np.array(numbers)), "excluded by hand")
     if settings.outlier_distance:
         far = _distances(prepared.speech) > settings.outlier_distance
         prepared = prepared.cleaned(far, f"outlier (Mahalanobis distance over {settings.outlier_distance:g})")

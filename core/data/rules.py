@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.data.labels import Labels, tidy
-from core.errors import InputError
+from core.errors import NoSuchValue
 from core.settings import Settings
 from core.words import listed, quoted
 
@@ -69,4 +69,4 @@ class Filter(Settings, frozen=True, omit_defaults=True):
 def require_values(column: str, labels: Labels, names: tuple[str, ...]) -> None:
     """Refuse a name that the column lacks. A mistyped value would otherwise change the data in silence."""
     if unknown := sorted(set(names) - set(labels.names)):
-        raise InputError(f"{quoted(column)} has no value {quoted(unknown[0])}. It has {listed(labels.names, 12)}.")
+        raise NoSuchValue(f"{quoted(column)} has no value {quoted(unknown[0])}. It has {listed(labels.names, 12)}.")

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from core.errors import InputError
 from core.settings import Settings
 from resources import EXAMPLES
 
@@ -33,6 +34,8 @@ class Source(Settings, frozen=True):
 
     @property
     def paths(self) -> list[Path]:
+        if any("\0" in file for file in self.files):
+            raise InputError("A file's name cannot hold a NUL character.")
         return [EXAMPLES[file].path if file in EXAMPLES else Path(file) for file in self.files]
 
     @property

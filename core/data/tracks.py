@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.data.headers import position
-from core.errors import InputError
+from core.errors import NoSuchValue
 from core.words import listed, quoted
 
 
@@ -55,7 +55,7 @@ class Tracks:
     def find(self, point: str) -> int:
         if point_name(point) not in self.points:
             have = f"Its time points are {listed(self.points, 12)}" if self.points else "It has no time points"
-            raise InputError(f"The data has no time point {quoted(point)}. {have}.")
+            raise NoSuchValue(f"The data has no time point {quoted(point)}. {have}.")
         return self.points.index(point_name(point))
 
     def average(self, points: Sequence[str]) -> dict[str, np.ndarray]:

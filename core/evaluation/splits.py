@@ -78,9 +78,7 @@ def usable(prepared: Prepared, split: Split) -> Prepared:
         neither = np.zeros(len(prepared.speech), bool)
         neither[prepared.kept] = genders(prepared, split.women, split.men) < 0
         prepared = prepared.filtered(neither, "gender is not given as female or male")
-    if not len(prepared.tokens):
-        reasons = [f"{reason} ({len(rows):,})" for reason, rows in prepared.excluded.items()]
-        raise InputError(f"No tokens are left. Excluded: {'; '.join(reasons)}.")
+    prepared.require_tokens()
     return prepared
 
 

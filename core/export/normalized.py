@@ -1,23 +1,30 @@
 """The tokens with their normalized values beside the file's own columns."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from core import limits
 from core.data.columns import as_column
+from core.data.numbers import read_numbers
 from core.data.preparation import Prepared
 from core.data.source import FREQUENCIES
 from core.errors import InputError, Unsupported
-from core.export.spreadsheets import write_csv
-from core.export.writing import write_files
+from core.export.spreadsheets import SHEET_ROWS, write_csv, write_workbook
 from core.monitor import Monitor
 from core.normalization import ACCOUNTS
 from core.normalization.coverage import coverage
 from core.study import Study
-from core.words import counted
+from core.words import counted, listed
+from core.writing import Content
+
+ENDINGS = (".csv", ".txt", ".tsv", ".xlsx")
+_PLAIN_NUMBER = r"^(-?(0|[1-9]\d{0,14})(\.\d+)?)?$"
 
 
 class Normalized(NamedTuple):
@@ -26,25 +33,18 @@ class Normalized(NamedTuple):
 
 
 def normalized_table(study: Study, prepared: Prepared, monitor: Monitor | None = None) -> Normalized:
-    """A row per token, in the file's order. Each talker's parameters come from the whole speech, filters aside."""
+    """Return a row per token, in the file's order. A talker's parameters come from the whole speech, filters aside."""
     monitor = monitor or Monitor()
-    dataset, tokens = prepared.dataset, prepared.tokens
-    whole = len(tokens) == len(dataset)
-    columns = {name: column if whole else column.take(tokens.index) for name, column in dataset.table.items()}
-    notes = []
+    prepared.require_tokens()
+    tokens, columns, notes = prepared.tokens, _own_columns(prepared), []
 
-    def add(name: str, values: np.ndarray | pa.ChunkedArray) -> None:
-        while name in columns:
-            name += "_new"
-        columns[name] = pa.array(values, from_pandas=True) if isinstance(values, np.ndarray) else values
-
-    if dataset.mapping.get("talker") not in columns:
-        add("talker", as_column(tokens.talker))
-    if dataset.mapping.get("vowel") not in columns or not set(tokens.vowel.names) <= set(dataset.vowel.names):
-        add("vowel", as_column(tokens.vowel))
-    for cue, values in tokens.cues.items():
-        if dataset.mapping.get(cue) not in columns or (prepared.preparation.points and cue in tokens.tracks.values):
-            add(cue, values)
+    def add(name: str, values: pa.Array | pa.ChunkedArray) -> None:
+        """The name goes to the new values, since a script that reads it expects those."""
+        if name in columns:
+            old = _unused(name, "_old", columns)
+            columns[old] = columns.pop(name)
+            notes.append(f"The file already had {name}, which is now {old}.")
+        columns[name] = values
 
     for i, name in enumerate(study.normalizers):
         monitor.progress(i / len(study.normalizers), "Normalizing")
@@ -57,8 +57,9 @@ def normalized_table(study: Study, prepared: Prepared, monitor: Monitor | None =
             notes.append(f"Skipped {name}: {reason}.")
             continue
         for cue, values in values_of.items():
-            add(f"{cue}_{name}", values)
-            if len(lost := np.flatnonzero(np.isnan(values) & tokens.has(cue))):
+            add(f"{cue}_{name}", pa.array(values, from_pandas=True))
+            lost = np.flatnonzero(np.isnan(values) & tokens.has(cue))
+            if len(lost):
                 cause = normalizer.why_undefined(cue, lost)
                 notes.append(f"{cue}_{name} is empty for {counted(len(lost), 'token')}: {cause}.")
     sample = coverage(prepared)
@@ -67,11 +68,56 @@ def normalized_table(study: Study, prepared: Prepared, monitor: Monitor | None =
     return Normalized(pa.table(columns), notes + sample.notes(study.normalizers))
 
 
-def export_normalized(study: Study, prepared: Prepared, path: Path, monitor: Monitor) -> list[str]:
+def normalized_file(study: Study, prepared: Prepared, name: str, monitor: Monitor) -> tuple[Content, list[str]]:
+    """Return the table as the kind of file that the name's ending promises, and its notes."""
+    ending = Path(name).suffix.lower()
+    if ending not in ("", *ENDINGS):
+        raise InputError(f"The tokens can be written as {listed(ENDINGS, joiner='or')}, and not as {ending}.")
+    if ending == ".xlsx":
+        limits.require_at_most(len(prepared.tokens), SHEET_ROWS, "rows", "The sheet", "Write a .csv file instead.")
     table, notes = normalized_table(study, prepared, monitor)
-    monitor.progress(0.9, f"Writing {path.name}")
-    write_files({path: lambda file: write_csv(table, file, monitor)}, study.sources)
-    return notes
+    monitor.progress(0.9, f"Writing {name}")
+    if ending == ".xlsx":
+        return partial(write_workbook, {"normalized": _with_numbers(table, prepared)}, monitor=monitor), notes
+    return partial(write_csv, [table], monitor=monitor, separator="\t" if ending == ".tsv" else ","), notes
+
+
+def _own_columns(prepared: Prepared) -> dict[str, pa.Array | pa.ChunkedArray]:
+    """Return the file's columns, and the talker, vowel and cues where the file does not hold them as they are used."""
+    dataset, tokens = prepared.dataset, prepared.tokens
+    whole = len(tokens) == len(dataset)
+    columns = {name: column if whole else column.take(tokens.index) for name, column in dataset.table.items()}
+    derived = {}
+    if dataset.mapping.get("talker") not in columns:
+        derived["talker"] = as_column(tokens.talker)
+    is_renamed = any(prepared.preparation.vowel_name(name) != name for name in dataset.vowel.names)
+    if dataset.mapping.get("vowel") not in columns or is_renamed:
+        derived["vowel"] = as_column(tokens.vowel)
+    for cue, values in tokens.cues.items():
+        if dataset.mapping.get(cue) not in columns or (prepared.preparation.points and cue in tokens.tracks.values):
+            derived[cue] = pa.array(values, from_pandas=True)
+    return columns | {_unused(name, "_new", columns): values for name, values in derived.items()}
+
+
+def _unused(name: str, suffix: str, taken: Container[str]) -> str:
+    while name in taken:
+        name += suffix
+    return name
+
+
+def _with_numbers(table: pa.Table, prepared: Prepared) -> pa.Table:
+    """Turn the file's cues, and its other columns of plain numbers, into numbers. Talker 001 stays text."""
+    dataset, columns = prepared.dataset, {}
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        columns[name] = column
+        if name not in dataset.table or not pa.types.is_string(column.type):
+            continue
+        is_plain = pc.all(pc.match_substring_regex(column, _PLAIN_NUMBER)).as_py()
+        if dataset.holds_cue(name) or (is_plain and name != dataset.mapping.get("vowel")):
+            numbers = read_numbers(column, dataset.source.decimal, hertz=not is_plain)
+            if not numbers.is_text.any():
+                columns[name] = pa.array(numbers.values, from_pandas=True)
+    return pa.table(columns)
 
 
 def _cues(study: Study, name: str, present: dict[str, np.ndarray]) -> Sequence[str]:

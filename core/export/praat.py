@@ -1,90 +1,154 @@
 """A grammar as a Praat OTGrammar, and its tokens as PairDistributions."""
 
-import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import pairwise, product
 from pathlib import Path
+from typing import BinaryIO
+from urllib.parse import quote
 
 import numpy as np
 
 from core import limits
 from core.data.labels import Labels
-from core.errors import InputError
+from core.errors import InputError, Unsupported
 from core.evaluation.cells import Cell
-from core.export.writing import Content, write_files
-from core.models.gla import Grammar
-from core.models.gla.bins import distinct_rows
+from core.evaluation.design import Design
+from core.export.ownership import Export
+from core.models.gla import GLA, Grammar
+from core.models.gla.bins import Bins, distinct_rows
 from core.monitor import Monitor
+from core.results import Results
+from core.writing import Content
 
 _STRATEGIES = {"ot": "OptimalityTheory", "harmonic": "HarmonicGrammar", "maxent": "MaximumEntropy"}
+_ENDINGS = ("initial.OTGrammar", "trained.OTGrammar", "train.PairDistribution", "test.PairDistribution")
+_NO_GRAMMAR = "Only a GLA listener has a grammar to export to Praat."
 # With more combinations of bins than this, only those that some token falls in get a tableau.
 _ALL_TABLEAUX = 2000
+_NAME_BYTES = 150
+_SPELLED = {" ": "_", "<": "under", ">": "over"}
 
 
-def ot_grammar(grammar: Grammar, x: np.ndarray) -> str:
-    """`x` holds every token that the grammar must have a tableau for."""
-    bins, (rows, vowels) = grammar.bins, grammar.rankings.shape
+def export_praat(
+    results: Results,
+    folder: Path | str,
+    monitor: Monitor | None = None,
+    replace: bool = False,
+    protected: Iterable[Path] = (),
+) -> list[str]:
+    """Write the Praat objects into a folder of their own, and return notes on the export."""
+    export = Export(Path(folder), "praat", (*results.study.sources, *protected), replace)
+    return export.write(praat_files(results, monitor or Monitor()))
+
+
+def praat_files(results: Results, monitor: Monitor) -> dict[str, Content]:
+    """Return, by name, each cell's initial and trained grammars and its training and test tokens, of the first fold."""
+    cells = [cell for cell in results.grid.cells.values() if isinstance(cell.folds[0].model, Grammar)]
+    if not cells:
+        raise InputError(_NO_GRAMMAR)
+
+    def write(cell: Cell, ending: str, file: BinaryIO) -> None:
+        # Praat reads UTF-16 with a byte order mark rightly under every reading preference.
+        file.write("\ufeff".encode("utf-16-le"))
+        fraction = cells.index(cell) / len(cells)
+        for line in _lines(cell, ending):
+            monitor.progress(fraction, "Writing Praat files")
+            file.write(f"{line}\n".encode("utf-16-le"))
+
+    stems = _stems(results.design)
+    return {f"{stems[cell.key[1:]]}_{ending}": partial(write, cell, ending) for cell in cells for ending in _ENDINGS}
+
+
+def praat_names(design: Design) -> list[str]:
+    """List the names of all the files that a design's export could have."""
+    return [f"{stem}_{ending}" for stem in _stems(design).values() for ending in _ENDINGS]
+
+
+def check_praat(design: Design) -> None:
+    """Refuse, before any training, a study that has no grammar or one too large for Praat."""
+    listener = next((model for model in design.study.models if isinstance(model, GLA)), None)
+    if listener is None:
+        raise InputError(_NO_GRAMMAR)
+    for condition, account in product(design.conditions, design.study.normalizers):
+        for fold in list(condition.tests)[:1]:
+            try:
+                x = design.cues(account, fold, condition.cues, condition.rows)
+            except Unsupported:
+                continue
+            bins = Bins.fit(x[condition.training(fold)], listener.bin_counts(condition.cues))
+            _tableaux(bins, x, int(condition.trained[fold].sum()))
+
+
+def ot_grammar(grammar: Grammar, x: np.ndarray) -> Iterator[str]:
+    """Yield the lines of a grammar that has a tableau for every token in `x`."""
+    rows, vowels = grammar.rankings.shape
+    tableaux = _tableaux(grammar.bins, x, vowels)
+    yield from _header("OTGrammar 2")
+    yield from (f"<{_STRATEGIES[grammar.settings.grammar]}>", "0 ! leak", f"{rows * vowels} constraints")
+    for number, ((row, vowel), ranking) in enumerate(np.ndenumerate(grammar.rankings), 1):
+        yield f"constraint [{number}]: {_text(grammar.constraint(row, vowel))} {ranking:.17g} {ranking:.17g} 1"
+    yield from ("", "0 fixed rankings", "", f"{len(tableaux)} tableaus")
+    for number, tableau in enumerate(tableaux, 1):
+        yield f"input [{number}]: {_input(grammar, tableau)} {vowels}"
+        for vowel, label in enumerate(grammar.vowels):
+            marks = np.frombuffer(b" 0" * (rows * vowels), np.uint8).copy()
+            marks[2 * (tableau * vowels + vowel) + 1] = ord("1")
+            yield f"   candidate [{vowel + 1}]: {_text(label)}{marks.tobytes().decode()}"
+
+
+def pair_distribution(grammar: Grammar, x: np.ndarray, vowel: Labels, weights: np.ndarray) -> Iterator[str]:
+    """Yield the lines of the tokens as pairs of a tableau and a vowel, drawn in proportion to `weights`."""
+    pairs, which = distinct_rows(np.column_stack([grammar.bins.rows(x), vowel.codes]))
+    yield from (*_header("PairDistribution"), f"{len(pairs)} pairs")
+    for (*tableau, v), weight in zip(pairs, np.bincount(which, weights * len(x)), strict=True):
+        yield f"{_input(grammar, tableau)} {_text(vowel.names[v])} {weight:.12g}"
+
+
+def _lines(cell: Cell, ending: str) -> Iterator[str]:
+    condition, first = cell.condition, cell.folds[0]
+    grammar = first.model
+    assert isinstance(grammar, Grammar)
+    x = cell.design.cues(cell.key.normalizer, first.fold, condition.cues, condition.rows)
+    if ending.endswith("OTGrammar"):
+        return ot_grammar(grammar.initial() if ending.startswith("initial") else grammar, x)
+    part = first.test if ending.startswith("test") else condition.training(first.fold)
+    return pair_distribution(grammar, x[part], condition.vowel.take(part), condition.weights(part))
+
+
+def _tableaux(bins: Bins, x: np.ndarray, vowels: int) -> np.ndarray:
+    """Return tableaux × cues of bins, or refuse a grammar that would be too large."""
     if np.prod(np.diff(bins.starts), dtype=float) <= _ALL_TABLEAUX:
         tableaux = np.array(list(product(*(range(*span) for span in pairwise(bins.starts)))))
     else:
         tableaux = distinct_rows(bins.rows(x))[0].astype(int)
-    advice = "Use fewer cues or bins."
-    limits.require_at_most(
-        len(tableaux) * rows * vowels**2, limits.PRAAT_MARKS, "marks", "In Praat, this grammar", advice
-    )
-
-    lines = [
-        *_header("OTGrammar 2"),
-        f"<{_STRATEGIES[grammar.settings.grammar]}>",
-        "0 ! leak",
-        f"{rows * vowels} constraints",
-    ]
-    for number, ((row, vowel), ranking) in enumerate(np.ndenumerate(grammar.rankings), 1):
-        lines.append(f"constraint [{number}]: {_text(grammar.constraint(row, vowel))} {ranking:.17g} {ranking:.17g} 1")
-    lines += ["", "0 fixed rankings", "", f"{len(tableaux)} tableaus"]
-    for number, tableau in enumerate(tableaux, 1):
-        lines.append(f"input [{number}]: {_input(grammar, tableau)} {vowels}")
-        for vowel, label in enumerate(grammar.vowels):
-            marks = np.frombuffer(b" 0" * (rows * vowels), np.uint8).copy()
-            marks[2 * (tableau * vowels + vowel) + 1] = ord("1")
-            lines.append(f"   candidate [{vowel + 1}]: {_text(label)}{marks.tobytes().decode()}")
-    return "\n".join([*lines, ""])
+    marks = len(tableaux) * int(bins.starts[-1]) * vowels**2
+    limits.require_at_most(marks, limits.PRAAT_MARKS, "marks", "In Praat, this grammar", "Use fewer cues or bins.")
+    return tableaux
 
 
-def pair_distribution(grammar: Grammar, x: np.ndarray, vowel: Labels, weights: np.ndarray) -> str:
-    """Return the text of the tokens as pairs of a tableau and a vowel, drawn in proportion to `weights`."""
-    pairs, which = distinct_rows(np.column_stack([grammar.bins.rows(x), vowel.codes]))
-    lines = [*_header("PairDistribution"), f"{len(pairs)} pairs"]
-    for (*tableau, v), weight in zip(pairs, np.bincount(which, weights * len(x)), strict=True):
-        lines.append(f"{_input(grammar, tableau)} {_text(vowel.names[v])} {weight:.12g}")
-    return "\n".join([*lines, ""])
+def _stems(design: Design) -> dict[tuple[str, ...], str]:
+    """Name the files of each account, cue set and subset. No two are alike, even where letter case does not count."""
+    stems: dict[tuple[str, ...], str] = {}
+    taken = set()
+    for condition, account in product(design.conditions, design.study.normalizers):
+        key = account, condition.name, condition.subset
+        safe = "".join(
+            c if c.isalnum() or c in "_+.@-" else _SPELLED.get(c) or quote(c, safe="") for c in "_".join(key)
+        )
+        stem = plain = safe.encode()[:_NAME_BYTES].decode(errors="ignore")
+        copy = 1
+        while _folded(stem) in taken:
+            copy += 1
+            stem = f"{plain}~{copy}"
+        taken.add(_folded(stem))
+        stems[key] = stem
+    return stems
 
 
-def praat_files(cell: Cell) -> Iterator[tuple[str, str]]:
-    """The name and text of the initial and trained grammars and the training and test tokens of the first fold."""
-    design, condition, first = cell.design, cell.condition, cell.folds[0]
-    grammar = first.model
-    assert isinstance(grammar, Grammar)
-    x = design.cues(cell.key.normalizer, first.fold, condition.cues, condition.rows)
-    stem = re.sub(r"[^\w+.@-]", "_", "_".join(cell.key[1:]))[:150]
-    yield f"{stem}_initial.OTGrammar", ot_grammar(grammar.initial(), x)
-    yield f"{stem}_trained.OTGrammar", ot_grammar(grammar, x)
-    for name, part in (("train", condition.training(first.fold)), ("test", first.test)):
-        text = pair_distribution(grammar, x[part], condition.vowel.take(part), condition.weights(part))
-        yield f"{stem}_{name}.PairDistribution", text
-
-
-def export_praat(cells: list[Cell], folder: Path | str, monitor: Monitor | None = None) -> list[Path]:
-    cells = [cell for cell in cells if isinstance(cell.folds[0].model, Grammar)]
-    if not cells:
-        raise InputError("Only a GLA listener has a grammar to export to Praat.")
-    files: dict[Path, Content] = {}
-    for i, cell in enumerate(cells):
-        (monitor or Monitor()).progress(i / len(cells), "Writing Praat files")
-        # Praat reads UTF-16 with a byte order mark rightly under every reading preference.
-        files |= {Path(folder, name): text.encode("utf-16") for name, text in praat_files(cell)}
-    write_files(files, cells[0].design.study.sources)
-    return list(files)
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKD", name.upper()).casefold()
 
 
 def _header(kind: str) -> list[str]:

@@ -1,74 +1,124 @@
-"""A study's results as a folder of tables, or as one workbook."""
+"""A study's results as a folder of files, or as one workbook."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 import pandas as pd
 
-from core.export.spreadsheets import write_csv, write_workbook
-from core.export.writing import Content, write_files
+from core.errors import InputError
+from core.evaluation.design import Design
+from core.export.ownership import Export
+from core.export.praat import check_praat, praat_files, praat_names
+from core.export.spreadsheets import SHEET_ROWS, write_csv, write_workbook
 from core.monitor import Monitor
-from core.results import ON_REQUEST, Results
-from core.study_file import study_text
+from core.results import ON_REQUEST, Results, usual_tables
+from core.study import Study
+from core.study_file import read_study, study_text
+from core.words import listed
+from core.writing import Content
 
-# Tables that only some studies have. Left from an earlier export, one would pass for part of this one.
-_OCCASIONAL = (
-    "rankings",
-    "categories",
-    "skipped",
-    "differences",
-    "distorted_talkers",
-    "overlap",
-    "listener_fit",
-    "adaptation",
-    *ON_REQUEST,
-)
+# What an export can hold besides its usual tables.
+EXTRAS = (*ON_REQUEST, "workbook", "praat")
+_KIND, _STUDY, _WORKBOOK = "results", "study.toml", "results.xlsx"
 
 
 def export_folder(
     results: Results,
     folder: Path | str,
-    extras: Iterable[str] = (),
+    extras: Collection[str] = (),
     monitor: Monitor | None = None,
-    keep: Path | None = None,
+    replace: bool = False,
     protected: Iterable[Path] = (),
-) -> list[Path]:
-    """`extras` name the large tables to add. `keep` is the study file that was run, which stays as it is."""
-    folder, monitor = Path(folder), monitor or Monitor()
-    names = results.table_names(extras)
+) -> list[str]:
+    """Write the tables, the notes and the study, and return notes on the export itself.
+
+    `extras` are those of EXTRAS to add. Without `replace`, only an earlier export's unedited files are replaced.
+    """
+    export = folder_export(results.study, folder, replace, protected)
+    monitor, notes = monitor or Monitor(), list[str]()
+    names = results.table_names([name for name in ON_REQUEST if name in extras])
 
     def write(name: str, file: BinaryIO) -> None:
         monitor.progress(names.index(name) / len(names), f"Writing {name}.csv")
-        write_csv(results.table(name), file, monitor)
+        write_csv(results.pieces(name), file, monitor)
 
-    files: dict[Path, Content] = {folder / f"{name}.csv": partial(write, name) for name in names}
-    files[folder / "notes.txt"] = "".join(f"{note}\n" for note in results.notes).encode("utf-8-sig")
-    study = folder / "study.toml"
-    exported_before = study.is_file() and (folder / "summary.csv").is_file()
-    if not (keep and study.exists() and study.samefile(keep)):
-        files[study] = study_text(results.study, folder).encode()
-    write_files(files, [*results.study.sources, *protected])
-    for path in (folder / f"{name}.csv" for name in _OCCASIONAL if exported_before and name not in names):
-        if path.is_file() and _is_result_table(path):
-            path.unlink()
-    return list(files)
+    files: dict[str, Content] = {f"{name}.csv": partial(write, name) for name in names}
+    files["notes.txt"] = "".join(f"{note}\n" for note in results.notes).encode("utf-8-sig")
+    if not _holds_own_study(export, results.study, results.design):
+        files[_STUDY] = study_text(results.study, export.folder).encode()
+    if "workbook" in extras:
+        files[_WORKBOOK] = partial(write_results_workbook, results, export.folder, extras, monitor, notes)
+    if "praat" in extras:
+        files |= {f"praat/{name}": content for name, content in praat_files(results, monitor).items()}
+    return export.write(files, spared=[_STUDY]) + notes
+
+
+def folder_export(study: Study, folder: Path | str, replace: bool = False, protected: Iterable[Path] = ()) -> Export:
+    """Return the export of a study's results into a folder."""
+    return Export(Path(folder), _KIND, (*study.sources, *protected), replace)
+
+
+def check_export(design: Design, export: Export, extras: Collection[str]) -> None:
+    """Refuse, before any training, an export that could not be made."""
+    study = design.study
+    if "trajectories" in extras and not any(model.snapshot_size(("F1",), 1) for model in study.models):
+        raise InputError("Only a listener that learns gradually, such as the GLA, has trajectories.")
+    names = [f"{name}.csv" for name in usual_tables(study) + [name for name in ON_REQUEST if name in extras]]
+    names += ["notes.txt"] if _holds_own_study(export, study, design) else ["notes.txt", _STUDY]
+    if "workbook" in extras:
+        names.append(_WORKBOOK)
+    if "praat" in extras:
+        check_praat(design)
+        names += [f"praat/{name}" for name in praat_names(design)]
+    export.check(names)
 
 
 def export_workbook(
-    results: Results, path: Path | str, extras: Iterable[str] = (), monitor: Monitor | None = None
+    results: Results,
+    path: Path | str,
+    extras: Collection[str] = (),
+    monitor: Monitor | None = None,
+    replace: bool = False,
+) -> list[str]:
+    """Write all tables as the sheets of one workbook, and return notes on what did not fit."""
+    path, notes = Path(path), list[str]()
+    content = partial(write_results_workbook, results, path.parent, extras, monitor or Monitor(), notes)
+    return Export(path.parent, path.name, tuple(results.study.sources), replace).write({path.name: content}) + notes
+
+
+def write_results_workbook(
+    results: Results, folder: Path, extras: Collection[str], monitor: Monitor, notes: list[str], file: BinaryIO
 ) -> None:
-    path, monitor = Path(path), monitor or Monitor()
-    tables = {}
-    for name in results.table_names(extras):
+    """Write the workbook for a folder. A table that no sheet can hold is left out, and added to `notes`."""
+    names = results.table_names([name for name in ON_REQUEST if name in extras])
+    sheets = {name: _sheet(results, name, monitor) for name in names}
+    if too_long := [name for name, sheet in sheets.items() if sheet is None]:
+        notes.append(
+            f"The workbook lacks {listed(too_long)}: a sheet holds {SHEET_ROWS:,} rows. CSV has no such limit."
+        )
+    tables = {name: sheet for name, sheet in sheets.items() if sheet is not None}
+    tables["notes"] = pd.DataFrame({"note": notes + results.notes}, dtype=str)
+    tables["study"] = pd.DataFrame({_STUDY: study_text(results.study, folder).splitlines()})
+    write_workbook(tables, file, monitor)
+
+
+def _sheet(results: Results, name: str, monitor: Monitor) -> pd.DataFrame | None:
+    """Return a table, or None as soon as it proves too long for a sheet."""
+    pieces = []
+    for piece in results.pieces(name):
         monitor.progress(0, "Making the tables")
-        tables[name] = results.table(name)
-    tables["notes"] = pd.DataFrame({"note": results.notes}, dtype=str)
-    tables["study"] = pd.DataFrame({"study.toml": study_text(results.study, path.parent).splitlines()})
-    write_files({path: lambda file: write_workbook(tables, file, monitor)}, results.study.sources)
+        pieces.append(piece)
+        if sum(map(len, pieces)) > SHEET_ROWS:
+            return None
+    return pd.concat(pieces)
 
 
-def _is_result_table(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(40).decode("utf-8-sig", "ignore").startswith(('"model","normalizer",', '"normalizer","cues",'))
+def _holds_own_study(export: Export, study: Study, design: Design) -> bool:
+    """Say whether the folder's study file is the user's own, and describes these results. Such a one stays."""
+    if not export.owns(_STUDY):
+        with suppress(InputError):
+            return read_study(export.folder / _STUDY).checked().with_marks(design.prepared.dataset).runs_like(study)
+    return False

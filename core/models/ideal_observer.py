@@ -15,6 +15,7 @@ class IdealObserver(Listener, frozen=True, tag="ideal-observer"):
     title: ClassVar[str] = "Ideal observer"
     summary: ClassVar[str] = "A Bayesian listener with one multivariate Gaussian per vowel"
     source: ClassVar[str] = "Persson & Jaeger 2023"
+    table: ClassVar[str] = "categories"
 
     priors: Annotated[
         Literal["auto", "uniform", "frequency"],
@@ -47,8 +48,6 @@ class IdealObserver(Listener, frozen=True, tag="ideal-observer"):
 
 @dataclass(eq=False)
 class Categories(Model):
-    table: ClassVar[str] = "categories"
-
     cues: tuple[str, ...]
     vowels: tuple[str, ...]
     counts: np.ndarray
@@ -73,4 +72,5 @@ class Categories(Model):
             start = self.vowels[v], int(self.counts[v])
             rows += [(*start, "mean", cue, "", self.means[v, a]) for a, cue in enumerate(self.cues)]
             rows += [(*start, "covariance", self.cues[a], self.cues[b], self.covariances[v, a, b]) for a, b in pairs]
-        return dict(zip(("vowel", "n", "statistic", "cue", "with_cue", "value"), zip(*rows, strict=True), strict=True))
+        names = "vowel", "n", "statistic", "cue", "with_cue", "value"
+        return {name: np.array(column) for name, column in zip(names, zip(*rows, strict=True), strict=True)}

@@ -32,8 +32,6 @@ class Model:
     notes: tuple[str, ...] = ()
     # The share of its answers that are pure guesses, under either decision rule.
     lapse: float = 0.0
-    # The name of the table that `describe` fills.
-    table: ClassVar[str]
 
     def probabilities(self, x: np.ndarray) -> np.ndarray:
         """Tokens × vowels: how likely each vowel is to be heard."""
@@ -66,6 +64,8 @@ class Listener(Settings, frozen=True, tag_field="name"):
     title: ClassVar[str]
     summary: ClassVar[str]
     source: ClassVar[str]
+    # The name of the table that its models' `describe` fills.
+    table: ClassVar[str]
     # Whether two learners of the same data differ.
     stochastic: ClassVar[bool] = False
     # The rule that it is tested by when no other listener stands beside it.

@@ -21,5 +21,6 @@ if sys.platform == "linux" and "DISPLAY" not in os.environ:
 if not set(sys.argv[1:]) <= set(BENCHMARKS):
     sys.exit(f"The benchmarks are {', '.join(BENCHMARKS)}.")
 with tempfile.TemporaryDirectory() as folder:
+    os.environ["VOWELGUI_HOME"] = folder
     for name in sys.argv[1:] or BENCHMARKS:
         BENCHMARKS[name](Path(folder))

@@ -21,7 +21,7 @@ def time_learners(accounts, learners, threads):
 
 
 def time_praat(folder):
-    export_praat(list(run(ONE, load(PETERSON_BARNEY)).grid.cells.values()), folder)
+    export_praat(run(ONE, load(PETERSON_BARNEY)), folder)
     return min(praat_learns(folder, "lobanov_F1+F2_all", GLA())[1:] for _ in range(2))
 
 

@@ -3,7 +3,9 @@ import shutil
 import pytest
 
 from core import GLA, Filter, IdealObserver, InputError, Preparation, Split, Study, load, read_study, run, save_study
+from core.data.exclusions import TokenMark
 from core.errors import DataChanged
+from core.view import View, Zoom
 from tests.support import ROOT, source
 
 # format_1.toml and format_2.toml hold these studies, with every setting away from its default. Both must open in every
@@ -67,7 +69,21 @@ FORMAT_1 = Study(
 )
 EVERYTHING = FORMAT_1.replace(
     reference_talker="E2",
-    preparation=FORMAT_1.preparation.replace(filters=(Filter(column="vowel", keep=("i", "ɪ")),)),
+    view=View(
+        normalizer="bark",
+        axes=("F3", "F1"),
+        colour_by="word",
+        tokens=False,
+        ellipses=False,
+        territory=False,
+        misheard=True,
+        arrows=True,
+        zoom={"space": Zoom(titles=("F3 (Bark)", "F1 (Bark)"), x=(12, 15.5), y=(3, 6))},
+    ),
+    preparation=FORMAT_1.preparation.replace(
+        filters=(Filter(column="vowel", keep=("i", "ɪ")),),
+        exclude=(4, TokenMark(talker="1", vowel="i", cues={"F1": 240.5}, others="0badc0de", has_twin=True)),
+    ),
     split=FORMAT_1.split.replace(women=("1",), men=("2", "3")),
 )
 

@@ -2,11 +2,15 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from core import GLA, Filter, Preparation, Split, Study, load, read_study, run
+from core.evaluation.grid import GridRun
+from core.models.gla import Grammar
 from tests import real_files
 from tests.support import ROOT, shared, simulated
 from vowelgui.cli import main
@@ -97,6 +101,89 @@ def test_evaluate_and_core_agree_and_run_repeats_it(cli, clean_file, tmp_path):
     cli("run", "a/study.toml", "-o", "b", "--accept-changes")
 
 
+@pytest.fixture
+def no_training(monkeypatch):
+    monkeypatch.setattr(GridRun, "run", lambda *_: pytest.fail("it trained"))
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("-o taken", "--replace"),
+        ("-o out --praat --model ideal-observer", "Only a GLA"),
+        ("-o out --trajectories --model ideal-observer", "learns gradually"),
+        ("-o out --praat --cues F0,F1,F2,F3 --f1-bins 100 --f2-bins 100 --other-bins 100", "limit is 50,000,000"),
+        ("-o vowels.csv/out", "cannot be written"),
+        (f"-o {'x' * 300}", "cannot be written"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_an_export_that_cannot_be_made_is_refused_before_the_training(cli, write, no_training, options, cause):
+    write("mine", "taken/notes.txt")
+    assert cause in cli("evaluate", write(simulated(10, 40, 2)), *options.split(), status=1).err
+
+
+def test_a_folder_that_cannot_be_entered_gives_a_message(cli, clean_file, monkeypatch):
+    def stat(path, stat=os.stat, **options):
+        if "locked" + os.sep in str(path):
+            raise PermissionError(13, "Permission denied", str(path))
+        return stat(path, **options)
+
+    monkeypatch.setattr(os, "stat", stat)
+    for command in (["evaluate", clean_file, "-o", "locked/out"], ["normalize", clean_file, "-o", "locked/out.csv"]):
+        assert "Permission denied" in cli(*command, status=1).err
+    assert "Permission denied" in cli("run", "locked/study.toml", "-o", "out", status=1).err
+
+
+@pytest.mark.parametrize("command", ["evaluate", "replicate escudero-bion-2007"])
+def test_data_is_never_replaced(cli, write, command):
+    path = write(simulated(), "out/summary.csv")
+    assert "never overwritten" in cli(*command.split(), path, "-o", "out", "--replace", status=1).err
+    assert len(pd.read_csv(path)) == 144
+
+
+def test_a_finished_runs_summary_outlives_a_failed_export(cli, clean_file, tmp_path, monkeypatch):
+    def describe(self):
+        raise MemoryError
+
+    monkeypatch.setattr(Grammar, "describe", describe)
+    said = cli("evaluate", clean_file, "-o", "out", "--trials", "100", status=1)
+    (rescued,) = (tmp_path / "out").iterdir()
+    assert len(pd.read_csv(rescued)) == 4 and rescued.name in said.err and "lobanov" in said.out
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.tsv", "out.xlsx"])
+def test_normalized_tokens_read_back_as_they_were_in_the_format_that_is_named(cli, write, name):
+    labels = ["-ATR", "+ATR", "'-ATR", "=1+1", "'a", "@"]
+    table = simulated(2, 6).assign(vowel=np.tile(np.repeat(labels, 6), 2), **{"+high": "001"})
+    for _ in range(2):
+        cli("normalize", write(table), "-n", "lobanov", "-o", name)
+    back = load(name)
+    assert list(back.vowel.texts()) == list(table.vowel) and back.labels("+high").names == ("001",)
+    assert list(back.cues["F1"]) == list(table.F1)
+    start = Path(name).read_bytes()
+    assert {"out.csv": b'"talker","', "out.tsv": b'"talker"\t"', "out.xlsx": b"PK"}[name] in start[:20]
+
+
+def test_normalize_replaces_no_file_of_the_users_unasked(cli, clean_file, write):
+    path = write("mine", "out.csv")
+    assert "--replace" in cli("normalize", clean_file, "-o", path, status=1).err and path.read_text() == "mine"
+    cli("normalize", clean_file, "-o", path, "--replace")
+    assert len(pd.read_csv(path)) == 144
+
+
+def test_run_asks_for_moved_data_and_follows_exclusions_through_changes(cli, write, tmp_path):
+    table = simulated()
+    cli("evaluate", write(table), "-o", "a", "--model", "ideal-observer", "--exclude", "5", "--drop", "talker=t5")
+    (tmp_path / "vowels.csv").rename(tmp_path / "renamed.csv")
+    assert "--data" in cli("run", "a/study.toml", "-o", "b", status=1).err
+    cli("run", "a/study.toml", "-o", "b", "--data", ".")
+    write(table[table.talker != "t5"].iloc[::-1], "renamed.csv")
+    assert "No longer applies" in cli("run", "b/study.toml", "-o", "b", "--accept-changes").out
+    assert list(pd.read_csv("b/dropped.csv").token) == [116]
+    cli("run", "b/study.toml", "-o", "b")
+
+
 def test_replicating_without_a_gender_column_uses_the_examples(cli, clean_file):
     said = cli("replicate", "escudero-bion-2007", clean_file, "-o", "out")
     assert "no gender column" in said.err and "not the paper's recordings" in said.out and "simulated" in said.out
@@ -123,6 +210,8 @@ def test_replicating_the_swedish_study(cli):
         ("inspect clean.csv --header-row 0", "whole number"),
         ("normalize clean.csv -n lobanov -o clean.csv", "never overwritten"),
         ("normalize clean.csv -n lobanov -o clean.csv/x.csv", "cannot be written"),
+        ("normalize clean.csv -o x.ods", "not as .ods"),
+        ("normalize clean.csv -n all -o x.csv --range F1=1:2", "No tokens are left"),
         ("normalize clean.csv -n labanov -o x.csv", "no normalizer"),
         ("evaluate clean.csv", "required"),
         ("evaluate clean.csv -o clean.csv", "is a file"),

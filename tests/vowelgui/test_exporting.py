@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage
 from python_calamine import CalamineWorkbook
 
 from core import ACCOUNTS
+from core.errors import Cancelled
 from core.monitor import Monitor
 from tests.support import shared, simulated
 from vowelgui.panels.card import Card
@@ -61,6 +62,21 @@ def test_line_widths_scale_with_the_resolution(qapp):
     assert [thickness(dpi) for dpi in (96, 576)] == pytest.approx([2, 12], abs=0.1)
 
 
+def test_a_selection_is_not_exported_and_a_cancelled_export_leaves_no_warning(user, qtlog):
+    def exported(monitor):
+        return figure_bytes(user.learn.space.chart.zoomed_figure(), Path("a.svg"), 400, 300, 96, monitor)
+
+    plain = exported(Monitor())
+    user.workspace.pick(tokens=(5,))
+    user.settle()
+    assert exported(Monitor()) == plain
+    cancelled = Monitor()
+    cancelled.stop.set()
+    with pytest.raises(Cancelled):
+        exported(cancelled)
+    assert not [record for record in qtlog.records if "QPainter" in record.message]
+
+
 def test_every_figure_exports_in_every_format(user):
     user.workspace.edit(adaptation=(3, 9), overlap=("i", "ɪ"))
     user.train()
@@ -85,9 +101,6 @@ def test_tables_normalized_tokens_and_praat_objects(new_user, clean_file, will_p
     assert {"summary.csv", "trajectories.csv", "study.toml", "hz_F1+F2_all_trained.OTGrammar"} <= {
         path.name for path in folder.iterdir()
     }
-    asked = user.will_answer("No")
-    user.press("Ctrl+E")
-    assert "already holds summary.csv" in asked[0]
     path = will_pick(tmp_path / "normalized.csv")
     user.menu("Normalized tokens…")
     np.testing.assert_allclose(pd.read_csv(path).groupby("talker").F1_lobanov.std(), 1)

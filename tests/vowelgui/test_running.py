@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from core import ACCOUNTS, GLA, runner
 from core.normalization import define
 from tests.user import LEFT, wait_until
+from tests.wander import Wanderer
 from vowelgui.cli import main
 
 
@@ -115,3 +116,8 @@ def test_one_definition_puts_a_normalizer_in_the_window_and_the_command_line(new
     user.train()
     assert "F/mean (This test)" in printed and "F/mean" in box.toolTip()
     assert f"{100 * user.document.results.summary.accuracy.iloc[-1]:.1f}" in printed
+
+
+def test_a_random_walk_of_clicks_meets_no_error_or_warning(qapp, tmp_path):
+    wanderer = Wanderer(tmp_path, seed=0)
+    assert wanderer.walk(300) == [] and len(set(wanderer.trail)) > 30

@@ -93,7 +93,7 @@ def test_a_replication_from_the_study_menu_marks_the_published_values(user):
 
 def test_the_swedish_replication_from_the_study_menu(user, will_pick):
     will_pick(shared("data/swehvd_2023.csv"))
-    asked = user.will_answer("Open")
+    asked = user.will_answer("Choose")
     user.menu("Replicate Persson & Jaeger (2023)…")
     assert "osf.io" in asked[0] and len(user.window.compare.accuracy.chart.figure.plots) == 9
     assert user.window.compare.table.model().rowCount() == 147

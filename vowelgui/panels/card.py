@@ -3,6 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
+from core.view import Zoom
 from vowelgui.panels.keys import ENLARGE, Key
 from vowelgui.panels.widgets import column, label, link, row, scrolling
 from vowelgui.plotting.chart import Chart
@@ -34,9 +35,9 @@ class Card(QFrame):
         area.setMinimumSize(120, 80)
         self.setLayout(column(header, area, spacing=0, margin=3))
 
-    def show_figure(self, figure: Figure) -> None:
+    def show_figure(self, figure: Figure, zoom: Zoom | None = None) -> None:
         self.chart.setMinimumSize(*figure.least_size)
-        self.chart.show_figure(figure)
+        self.chart.show_figure(figure, zoom)
         self.export_button.setEnabled(bool(figure.plots))
 
 

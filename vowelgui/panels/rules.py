@@ -38,7 +38,9 @@ class Rules(QWidget):
         self._area = scrolling(QWidget())
         self.setLayout(column(self._area))
         self.hide()
+        self._titles: dict[Filter, str] = {}
         workspace.study_changed.connect(self._refresh)
+        workspace.tokens_changed.connect(self._refresh)
 
     def resizeEvent(self, event: object) -> None:
         self._fit()
@@ -47,15 +49,16 @@ class Rules(QWidget):
         self._fit()
 
     def _refresh(self) -> None:
-        rules = tuple(dict.fromkeys(getattr(self.workspace.study.preparation, self.stage)))
-        if rules == tuple(self.move_links):
+        rules = {rule: self._title(rule) for rule in getattr(self.workspace.study.preparation, self.stage)}
+        if rules == self._titles:
             return
+        self._titles = rules
         text, tip = _MOVES[self.stage]
         self.move_links = {rule: link(text, partial(self._move, rule), tip) for rule in rules}
         self.remove_links = {rule: link("✕", partial(self._remove, rule), "Remove this rule") for rule in rules}
         lines = column(spacing=0)
         for rule in rules:
-            title = label(kept_by(rule), wraps=True)
+            title = label(rules[rule], wraps=True)
             set_tip(title, f"Leaves out a token if its {rule.describe()}.")
             lines.addWidget(title)
             lines.addLayout(row(self.move_links[rule], STRETCH, self.remove_links[rule]))
@@ -64,6 +67,16 @@ class Rules(QWidget):
         self.setVisible(bool(rules))
         self._area.setWidget(holding(lines))
         self._fit()
+
+    def _title(self, rule: Filter) -> str:
+        document = self.workspace.current
+        if not document or not document.prepared.lapsed or rule not in getattr(document.prepared_for, self.stage):
+            return kept_by(rule)
+        applied = getattr(document.prepared.preparation, self.stage)
+        if rule in applied:
+            return kept_by(rule)
+        in_part = any(each.column == rule.column for each in applied)
+        return f"{kept_by(rule)} ({'applies only in part' if in_part else 'no longer applies'})"
 
     def _fit(self) -> None:
         """Be as tall as the rules, up to a height from which they scroll."""

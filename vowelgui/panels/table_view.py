@@ -166,13 +166,13 @@ def _sort_order(column: "pa.ChunkedArray", descending: bool) -> np.ndarray:
 def _as_clipboard(names: list[str], columns: Sequence["pa.ChunkedArray"], rows: np.ndarray) -> str:
     import pyarrow as pa
 
-    from core.export.spreadsheets import as_text
+    from core.data.formula_guard import guarded
 
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     if names:
-        writer.writerow(as_text(pa.array(names)).to_pylist())
+        writer.writerow(guarded(pa.array(names)).to_pylist())
     for start in range(0, len(rows), 2000):
         parts = (column.take(rows[start : start + 2000]) for column in columns)
-        writer.writerows(zip(*((as_text(p) if "string" in str(p.type) else p).to_pylist() for p in parts), strict=True))
+        writer.writerows(zip(*((guarded(p) if "string" in str(p.type) else p).to_pylist() for p in parts), strict=True))
     return text.getvalue()

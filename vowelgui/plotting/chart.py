@@ -11,6 +11,7 @@ from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QImage, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsView, QToolTip
 
+from core.view import Zoom
 from vowelgui.plotting.canvas import Canvas, Frame
 from vowelgui.plotting.colours import theme_of
 from vowelgui.plotting.figure import Figure, Layer, Target
@@ -32,11 +33,14 @@ class Chart(pg.GraphicsView):
 
     clicked = Signal(object)
     hovered = Signal(object)
+    # The user changed the zoom of a lone plot. It carries a Zoom, or None for the whole.
+    zoomed = Signal(object)
 
     def __init__(self) -> None:
         super().__init__(background=None)
         self.figure = Figure()
         self.placed = Layout(0, 0, [], [])
+        self._zoom: Zoom | None = None
         self._boxes: list[pg.ViewBox] = []
         self._kept: dict[Hashable, _Kept] = {}
         self._used: set[Hashable] = set()
@@ -52,12 +56,14 @@ class Chart(pg.GraphicsView):
     def is_drawn(self) -> bool:
         return not any(kept.strokes for kept in self._kept.values())
 
-    def show_figure(self, figure: Figure) -> None:
-        """A plot keeps its zoom for as long as its axes stay the same."""
+    def show_figure(self, figure: Figure, zoom: Zoom | None = None) -> None:
+        """Show a figure. A lone plot takes `zoom` if that fits its axes; several keep theirs until the axes change."""
         before, self.figure = self.figure.plots, figure
+        if zoom != self._zoom or len(before) != len(figure.plots):
+            before, self._zoom = (), zoom
         while len(self._boxes) < len(figure.plots):
             box = pg.ViewBox(enableMenu=False, defaultPadding=0)
-            box.sigRangeChangedManually.connect(lambda _: self._again.start())
+            box.sigRangeChangedManually.connect(self._note_zoom)
             self.addItem(box)
             self._boxes.append(box)
         for i, box in enumerate(self._boxes):
@@ -68,6 +74,8 @@ class Chart(pg.GraphicsView):
         self.viewport().update()
 
     def reset_zoom(self) -> None:
+        self._zoom = None
+        self.zoomed.emit(None)
         for i in range(len(self.figure.plots)):
             self._reset(i)
         self.viewport().update()
@@ -164,7 +172,17 @@ class Chart(pg.GraphicsView):
             minXRange=wide / 100,
             minYRange=tall / 100,
         )
+        zoom = self._zoom
+        if zoom and len(self.figure.plots) == 1 and zoom.titles == (plot.x.title, plot.y.title):
+            (x0, x1), (y0, y1) = zoom.x, zoom.y
         box.setRange(xRange=(x0, x1), yRange=(y0, y1), padding=0)
+
+    def _note_zoom(self) -> None:
+        self._again.start()
+        if len(self.figure.plots) == 1:
+            plot, ((x0, x1), (y0, y1)) = self.figure.plots[0], self._boxes[0].viewRange()
+            self._zoom = Zoom(titles=(plot.x.title, plot.y.title), x=(float(x0), float(x1)), y=(float(y0), float(y1)))
+            self.zoomed.emit(self._zoom)
 
     def _draw(self, canvas: Canvas, layer: Layer, plot: int) -> None:
         if layer.key is None:

@@ -80,8 +80,10 @@ def paint(
             painter.save()
             painter.setClipRect(clip)
             painter.setOpacity(layer.opacity)
-            draw(Canvas(painter, frame, theme), layer, number)
-            painter.restore()
+            try:
+                draw(Canvas(painter, frame, theme), layer, number)
+            finally:
+                painter.restore()
     for entry, x, y in layout.legend:
         page.marker(x + 6, y, entry.colour, 8, entry.shape)
         page.text(x + 15, y, entry.label, align=0, room=_LONGEST_LABEL + 50)

@@ -1,5 +1,6 @@
 """The Data tab: the tokens as a plot and a table that follow each other, and all that was left out."""
 
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from core.data.preparation import Prepared
 from core.errors import InputError
 from core.normalization import ACCOUNTS
 from core.study import Study
+from core.view import View
 from core.words import counted
 from vowelgui.panels.card import Card, framed
 from vowelgui.panels.table_view import TableView
@@ -20,7 +22,6 @@ from vowelgui.plotting.figure import Figure, Target
 from vowelgui.state import Workspace
 from vowelgui.tabs.tab import Tab
 from vowelgui.views.learning import Moment
-from vowelgui.views.vowel_space import Look
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -46,6 +47,8 @@ class Listing(NamedTuple):
         if self.left_out is not None:
             table = self.left_out.table()
             return pa.Table.from_pandas(table[["reason", *table.columns.drop("reason")]], preserve_index=False)
+        if not len(self.prepared.tokens):
+            return pa.table({})
         tokens, mapping, account = self.prepared.tokens, self.prepared.dataset.mapping, self.study.normalizers[0]
         try:
             table = normalized_table(self.study, self.prepared).table
@@ -80,6 +83,7 @@ class Data(Tab):
         layout.setStretchFactor(body, 1)
         self.setLayout(layout)
 
+        self.keep_zoom(self.space, "data")
         self.exclude.clicked.connect(workspace.exclude_picked)
         self.undo.clicked.connect(workspace.undo)
         QShortcut(
@@ -117,8 +121,8 @@ class Data(Tab):
             return
         study = document.study
         self.account.offer({name: ACCOUNTS[name].label for name in ("hz", *study.normalizers)})
-        moment = Moment(study, document.prepared, ("F1", "F2"), self.account.value, Look(), self.workspace.focus)
-        self.work("figure", lambda _: moment.space_figure(), self.space.show_figure)
+        moment = Moment(study, document.prepared, ("F1", "F2"), self.account.value, View(), self.workspace.focus)
+        self.work("figure", lambda _: moment.space_figure(), partial(self.draw, self.space))
         left_out = document.review.left_out if self.listing.value and document.review else None
         listing = Listing(
             document.prepared, Study(normalizers=(self.account.value,), duration=study.duration), left_out

@@ -9,6 +9,7 @@ from core.data.cues import cue_set_name
 from core.models import LISTENERS
 from core.models.gla import Grammar
 from core.normalization import ACCOUNTS
+from core.view import View
 from vowelgui.panels.card import Card
 from vowelgui.panels.transport import Transport
 from vowelgui.panels.vowel_row import VowelRow
@@ -20,7 +21,7 @@ from vowelgui.tabs.tab import Tab
 from vowelgui.views.learning import Figures, Moment
 from vowelgui.views.learning_curves import Curve, learning_curves
 from vowelgui.views.space import usual_axes
-from vowelgui.views.vowel_space import Look, Sound
+from vowelgui.views.vowel_space import Sound
 
 if TYPE_CHECKING:
     from core.evaluation.grid import Watched
@@ -40,7 +41,7 @@ class Learn(Tab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.playback = Playback(self)
-        self.look, self.beside = Look(), tuple[str, ...]()
+        self.beside: tuple[str, ...] = ()
         self.watched: dict[str, Watched] = {}
         self.curves: dict[str, Curve] = {}
         self.sound: Sound | None = None
@@ -98,6 +99,16 @@ class Learn(Tab):
         for signal in (workspace.focus_changed, self.playback.changed):
             signal.connect(self._draw)
         self._document: object = None
+        self._is_new = False
+        self.keep_zoom(self.space, "space")
+        self.keep_zoom(self.course, "rankings")
+
+    @property
+    def look(self) -> View:
+        """The document's view, coloured by vowel if its column has gone."""
+        view, document = self.workspace.view, self.workspace.current
+        columns = document.dataset.other_columns() if document else ()
+        return view if view.colour_by in ("talker", *columns) else view.replace(colour_by="vowel")
 
     @property
     def results(self) -> "Results | None":
@@ -105,7 +116,7 @@ class Learn(Tab):
         document = self.workspace.current
         if not document or not document.results or not document.trained:
             return None
-        same = ("preparation", "cues", "duration", "dynamics")
+        same = ("data", "preparation", "cues", "duration", "dynamics")
         return (
             document.results if all(getattr(document.trained, n) == getattr(document.study, n) for n in same) else None
         )
@@ -130,8 +141,12 @@ class Learn(Tab):
         accounts = list(dict.fromkeys([*study.normalizers, *self.watched])) or ["hz"]
         added = [name for name in accounts if name not in self.account.options]
         self.account.offer({name: ACCOUNTS[name].label for name in accounts})
-        if len(added) == 1 and not self.watched:
+        if self._is_new:
+            self._is_new = False
+            self.account.select(self.look.normalizer)
+        elif len(added) == 1 and not self.watched:
             self.account.select(added[0])
+        self.workspace.set_view(normalizer=self.account.value)
         self.beside = tuple(name for name in self.beside if name in accounts and self.enlarged is self.space)
         self._offer_cues()
         self._follow_training()
@@ -158,6 +173,10 @@ class Learn(Tab):
     def _follow_training(self) -> None:
         results, model = self.results, next((each.model for each in self.watched.values()), None)
         history = model.history if isinstance(model, Grammar) else None
+        wanted = results and (results.design, self.condition.value, tuple(self.watched), self._decision())
+        if not wanted or not self._curves_of or wanted != self._curves_of[0]:
+            self.curves = {}
+            self.workspace.jobs.cancel((self, "curves"))
         if self._outgoing and results is not self._outgoing[0] and self.watched:
             self._outgoing = []
             self.playback.set_length(len(history.trials) if history else 0, history.filled if history else 0)
@@ -168,10 +187,6 @@ class Learn(Tab):
             self.playback.set_length(len(history.trials) if history else 0, history.filled if history else 0)
             if resumed:
                 self.playback.seek(self.playback.total)
-        wanted = results and (results.design, self.condition.value, tuple(self.watched), self._decision())
-        if not wanted or not self._curves_of or wanted != self._curves_of[0]:
-            self.curves = {}
-            self.workspace.jobs.cancel((self, "curves"))
         if (
             results
             and wanted
@@ -213,7 +228,7 @@ class Learn(Tab):
                 )
             )
             return
-        if not self.isVisible():
+        if not self.isVisible() or self._is_new:
             return
         moment = self._moment(document)
         self.work("figures", lambda _: (moment.trial(), moment.figures()), self._show)
@@ -255,17 +270,17 @@ class Learn(Tab):
         trial, figures = drawn
         self.transport.trial.setText("" if trial is None else f"Trial {trial:,}")
         for card, figure in zip((self.space, self.course, self.accuracy, self.detail), figures, strict=True):
-            card.show_figure(figure)
+            self.draw(card, figure)
 
     def _show_curves(self, curves: dict[str, Curve]) -> None:
         self.curves = curves
         self.refresh_if_seen()
 
     def _start_afresh(self) -> None:
-        if self.workspace.current is not self._document:
-            self._document = self.workspace.current
-            self.look = self.look._replace(colour_by="vowel", axes=("", ""))
-            self.sound, self.hovered, self.watched, self._outgoing = None, None, {}, []
+        document = self.workspace.current
+        if (document, document and document.dataset) != self._document:
+            self._document, self._is_new = (document, document and document.dataset), True
+            self.sound, self.hovered, self.watched, self.curves, self._outgoing = None, None, {}, {}, []
             self.playback.set_length(0, 0)
 
     def _await_results(self) -> None:
@@ -283,7 +298,7 @@ class Learn(Tab):
         self._set_look(axes=tuple(axes))
 
     def _set_look(self, **changes: Any) -> None:
-        self.look = self.look._replace(**changes)
+        self.workspace.set_view(**changes)
         self.refresh()
 
     def _fill_layers_menu(self) -> None:

@@ -7,9 +7,10 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from core.monitor import Monitor
+from core.view import Zoom
 from vowelgui.panels.card import Card
 from vowelgui.panels.keys import ENLARGE, RESTORE
-from vowelgui.plotting.figure import Target
+from vowelgui.plotting.figure import Figure, Target
 from vowelgui.state import Workspace
 from vowelgui.worker import Job
 
@@ -19,6 +20,7 @@ class Tab(QWidget):
         super().__init__()
         self.workspace = workspace
         self.enlarged: Card | None = None
+        self._zoom_names: dict[Card, str] = {}
 
     def toggle_enlarged(self, card: Card) -> None:
         self.enlarge(None if card is self.enlarged else card)
@@ -32,6 +34,19 @@ class Tab(QWidget):
                 part.setVisible(card is None or part is card or part.isAncestorOf(card))
         for each in self.findChildren(Card):
             each.enlarge.set_shape(RESTORE if each is card else ENLARGE)
+
+    def keep_zoom(self, card: Card, name: str) -> None:
+        """Save the card's zoom in the document's view, under this name."""
+
+        def keep(zoom: Zoom | None) -> None:
+            others = {other: each for other, each in self.workspace.view.zoom.items() if other != name}
+            self.workspace.set_view(zoom=others | {name: zoom} if zoom else others)
+
+        self._zoom_names[card] = name
+        card.chart.zoomed.connect(keep)
+
+    def draw(self, card: Card, figure: Figure) -> None:
+        card.show_figure(figure, self.workspace.view.zoom.get(self._zoom_names.get(card, "")))
 
     def pick_vowel(self, target: Target | None) -> None:
         self.workspace.toggle_vowel(target.vowel if target else None)
@@ -49,9 +64,10 @@ class Tab(QWidget):
     def work(self, lane: str, work: Callable[[Monitor], Any], show: Callable[[Any], None]) -> None:
         """What arrives for a dataset that is no longer the current one is not shown."""
         document = self.workspace.current
+        dataset = document and document.dataset
 
         def done(result: Any) -> None:
-            if document is self.workspace.current:
+            if document is self.workspace.current and dataset is (document and document.dataset):
                 show(result)
 
         self.workspace.jobs.start(Job(work, done, (self, lane), patient=True))

@@ -12,6 +12,7 @@ from core.errors import InputError
 from core.models.gla import Grammar
 from core.normalization import ACCOUNTS
 from core.study import Study
+from core.view import View
 from vowelgui.plotting.figure import Entry, Figure, Plot, Target
 from vowelgui.state import Focus, vowel_colours
 from vowelgui.views.bars import bars
@@ -20,7 +21,7 @@ from vowelgui.views.learning_curves import Curve, account_colours, correct_title
 from vowelgui.views.rankings import Rankings
 from vowelgui.views.space import Space
 from vowelgui.views.tableau import Tableau
-from vowelgui.views.vowel_space import Look, Sound, VowelSpace
+from vowelgui.views.vowel_space import Sound, VowelSpace
 
 if TYPE_CHECKING:
     from core.evaluation.design import Condition, Design
@@ -40,7 +41,7 @@ class Moment:
     prepared: Prepared
     cues: tuple[str, ...]
     account: str
-    look: Look
+    look: View
     focus: Focus
     # The accounts to show side by side, if any.
     beside: tuple[str, ...] = ()

@@ -11,6 +11,7 @@ from PySide6.QtCore import QRectF
 from core.data.labels import Labels
 from core.models import Model
 from core.models.ideal_observer import Categories
+from core.view import View
 from core.words import listed
 from vowelgui.plotting.canvas import Canvas, Frame, badge_rect
 from vowelgui.plotting.colours import colours_for
@@ -26,18 +27,6 @@ _MOST_MARKS = 3000
 _REACH_PIXELS = 7
 
 
-class Look(NamedTuple):
-    """What the user chose to see."""
-
-    axes: tuple[str, str] = ("", "")
-    colour_by: str = "vowel"
-    tokens: bool = True
-    ellipses: bool = True
-    territory: bool = True
-    misheard: bool = False
-    arrows: bool = False
-
-
 class Sound(NamedTuple):
     """A clicked point that is no token. It means something only under its own normalizer."""
 
@@ -49,7 +38,7 @@ class Sound(NamedTuple):
 class VowelSpace:
     space: Space
     colours: Mapping[str, str]
-    look: Look
+    look: View
     focus: Focus
     model: Model | None = None
     sound: Sound | None = None
@@ -100,7 +89,7 @@ class VowelSpace:
         means, covariances = self._categories()
         key = space, a, b, look.ellipses, look.arrows, self.focus.vowel, means.tobytes()
         tracks = space.mean_tracks if look.arrows else {}
-        layers += [Layer(partial(self._summaries, means, covariances, tracks), key), Layer(self._picks)]
+        layers += [Layer(partial(self._summaries, means, covariances, tracks), key), Layer(self._picks, exported=False)]
         return Plot(x, y, layers, title, " · ".join(captions), self._pick, zooms=True)
 
     def legend(self) -> list[Entry]:

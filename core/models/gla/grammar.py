@@ -1,7 +1,7 @@
 """A grammar of cue constraints: "F1 in this bin is not /i/", one for each cue, bin and vowel."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -24,8 +24,6 @@ class History:
 
 @dataclass(eq=False)
 class Grammar(Model):
-    table: ClassVar[str] = "rankings"
-
     settings: "GLA"
     cues: tuple[str, ...]
     vowels: tuple[str, ...]

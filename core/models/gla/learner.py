@@ -33,6 +33,7 @@ class GLA(Listener, frozen=True, tag="gla"):
     title: ClassVar[str] = "Stochastic OT (GLA)"
     summary: ClassVar[str] = "Cue constraints, ranked by the Gradual Learning Algorithm"
     source: ClassVar[str] = "Escudero & Bion 2007"
+    table: ClassVar[str] = "rankings"
     stochastic: ClassVar[bool] = True
     usual_decision: ClassVar[Decision] = "luce"
 

@@ -58,7 +58,7 @@ def test_praat_learns_a_skewed_corpus_as_we_do(tmp_path):
     table = pd.read_csv(PETERSON_BARNEY.paths[0])
     table = pd.concat([table, *[table[table.vowel.isin(["ʊ", "ɛ"])]] * 8])
     results = run(Study(normalizers=("hz",), split=EVEN_TALKERS, learners=5), from_frame(table))
-    export_praat(list(results.grid.cells.values()), tmp_path)
+    export_praat(results, tmp_path)
     assert results.summary.accuracy[0] == pytest.approx(praat_learns(tmp_path, "hz_F1+F2_all", GLA())[0], abs=0.01)
 
 

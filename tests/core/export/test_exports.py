@@ -28,8 +28,8 @@ from core import (
 )
 from core.export.praat import export_praat
 from core.export.spreadsheets import write_csv, write_workbook
-from core.export.writing import write_files
 from core.monitor import Monitor
+from core.writing import write_files
 from tests.support import EVEN_TALKERS, ROOT, in_long_form, needs_praat, needs_r, praat, simulated, source
 
 QUICK = Study(models=(GLA(trials=1000), IdealObserver()))
@@ -56,7 +56,6 @@ def test_running_an_exported_study_gives_identical_tables(clean_file, tmp_path):
         ["predictions", "trajectories"],
     )
     first, second = contents(tmp_path / "first"), contents(tmp_path / "second")
-    assert first.pop("study.toml").replace(b"first", b"second") == second.pop("study.toml")
     assert first == second
     tables = (
         "summary folds by_vowel by_talker confusion rankings trajectories categories predictions adaptation overlap"
@@ -68,7 +67,7 @@ def test_running_an_exported_study_gives_identical_tables(clean_file, tmp_path):
 
 def test_formulas_stay_text_and_labels_stay_unchanged_in_csv():
     file = io.BytesIO()
-    write_csv(pd.DataFrame({"=label": SAFE + RISKY, "x": -1.5}), file, Monitor())
+    write_csv([pd.DataFrame({"=label": SAFE + RISKY, "x": -1.5})], file, Monitor())
     table = pd.read_csv(io.BytesIO(file.getvalue()), dtype=str)
     assert list(table["'=label"]) == SAFE + [f"'{text}" for text in RISKY]
     assert set(table.x) == {"-1.5"}
@@ -148,7 +147,7 @@ def test_a_process_killed_while_saving_leaves_the_earlier_file(tmp_path):
     path = tmp_path / "study.toml"
     write_files({path: b"earlier"})
     script = (
-        "import os, sys, pathlib; from core.export.writing import write_files; "
+        "import os, sys, pathlib; from core.writing import write_files; "
         "write_files({pathlib.Path(sys.argv[1]): lambda f: (f.write(b'la'), f.flush(), os._exit(9))})"
     )
     assert subprocess.run([sys.executable, "-c", script, path], cwd=ROOT).returncode == 9
@@ -170,7 +169,7 @@ def test_praat_scores_an_exported_grammar_as_we_do(peterson_barney, tmp_path, gr
         Study(normalizers=("nearey1",), split=EVEN_TALKERS, preparation=odd, models=(GLA(grammar=grammar),)),
         peterson_barney,
     )
-    export_praat(list(results.grid.cells.values()), tmp_path)
+    export_praat(results, tmp_path)
     *labels, correct = praat(
         tmp_path,
         "random_initializeWithSeedUnsafelyButPredictably (1)",

@@ -160,7 +160,7 @@ def test_the_hillenbrand_reference_row():
 )
 def test_praat_learns_the_same_grammar_as_well(peterson_barney, tmp_path, settings):
     results = run(Study(normalizers=("lobanov",), split=EVEN_TALKERS, models=(settings,), learners=10), peterson_barney)
-    export_praat(list(results.grid.cells.values()), tmp_path)
+    export_praat(results, tmp_path)
     theirs = praat_learns(tmp_path, "lobanov_F1+F2_all", settings)[0]
     assert results.summary.accuracy[0] == pytest.approx(theirs, abs=0.01)
 
@@ -171,6 +171,6 @@ def test_symmetric_one_learns_as_well_as_praats_does_on_average(tmp_path):
     settings = GLA(update_rule="symmetric-one", f1_bins=6, f2_bins=5, decrement=0.5)
     split = Split(test_talkers=("simulated-f1", "simulated-m1"))
     results = run(Study(data=PORTUGUESE, normalizers=("lobanov",), split=split, models=(settings,), learners=30))
-    export_praat(list(results.grid.cells.values()), tmp_path)
+    export_praat(results, tmp_path)
     theirs = np.mean([praat_learns(tmp_path, "lobanov_F1+F2_all", settings, seed)[0] for seed in range(6)])
     assert results.summary.accuracy[0] == pytest.approx(theirs, abs=0.01)
