@@ -7,19 +7,18 @@ __version__ = "1.1.0"
 
 # Imported on first use, so that the window can appear before pandas and numba have loaded.
 _HOMES = {
-    "core.data.load": ("load", "from_frame"),
+    "core.reading.load": ("load", "from_frame"),
     "core.data.preparation": ("Preparation", "prepare"),
     "core.data.rules": ("Filter",),
     "core.data.source": ("Source",),
     "core.errors": ("InputError",),
-    "core.evaluation.splits": ("Split",),
     "core.export.normalized": ("normalized_table",),
     "core.export.tables": ("export_folder", "export_workbook"),
     "core.models": ("GLA", "IdealObserver"),
     "core.normalization": ("ACCOUNTS",),
     "core.runner": ("run",),
-    "core.study": ("Study",),
-    "core.study_file": ("read_study", "save_study"),
+    "core.study": ("Split", "Study"),
+    "core.study.file": ("read_study", "save_study"),
 }
 __all__ = [name for names in _HOMES.values() for name in names]
 

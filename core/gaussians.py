@@ -9,7 +9,7 @@ _FLAT = 1e-9
 
 
 def moments(x: np.ndarray, group: np.ndarray, groups: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each group's count, mean and covariance (n − 1). What a group is too small for is zero."""
+    """Return each group's count, mean and covariance (n − 1). What a group is too small for is zero."""
     return _moments(np.ascontiguousarray(x, np.float64), group.astype(np.int32), groups)
 
 
@@ -40,7 +40,7 @@ def _moments(x: np.ndarray, group: np.ndarray, groups: int) -> tuple[np.ndarray,
 def whiten(
     counts: np.ndarray, means: np.ndarray, covariances: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
-    """Each group's whitening matrix and half its log determinant, which groups were shrunk, and how many cues count.
+    """Return each group's whitening matrix and half its log determinant, which were shrunk, and how many cues count.
 
     A cue that is constant, or that the earlier ones determine, is left out for all groups. A covariance that is
     singular even so is shrunk, in place, toward the pooled one, which counts as cues + 1 tokens.
@@ -89,7 +89,7 @@ def whiten(
 
 @kernel
 def _inverse_cholesky(matrix: np.ndarray, floors: np.ndarray, out: np.ndarray) -> int:
-    """Fills `out` with rows that turn the cues into independent unit variables, by Gram–Schmidt, and returns the rank.
+    """Fill `out` with rows that turn the cues into independent unit variables, by Gram–Schmidt, and return the rank.
 
     A cue whose variance given the earlier ones is not above its floor gets a row of zeros. LAPACK has no such factor.
     """
@@ -114,7 +114,7 @@ def _inverse_cholesky(matrix: np.ndarray, floors: np.ndarray, out: np.ndarray) -
 
 @kernel
 def log_densities(cues: np.ndarray, means: np.ndarray, whiteners: np.ndarray, constants: np.ndarray) -> np.ndarray:
-    """Groups × tokens of constant − ‖whitener (x − mean)‖²/2. `cues` has a row per cue, so the loops vectorize."""
+    """Return groups × tokens of constant − ‖whitener (x − mean)‖²/2. `cues` is cues × tokens, which vectorizes."""
     d, n = cues.shape
     out = np.empty((len(means), n))
     z = np.empty(n)

@@ -8,13 +8,14 @@ from itertools import combinations, groupby
 import numpy as np
 import pandas as pd
 
+from core.analyses import wanted
 from core.evaluation import breakdowns
-from core.evaluation.cells import Cell, Key
+from core.evaluation.cells import Cell, CellKey
 from core.evaluation.design import Design
 from core.evaluation.grid import Grid
 from core.evaluation.intervals import Interval
 from core.evaluation.left_out import LeftOut
-from core.models import LISTENERS
+from core.models.variants import Variant
 from core.normalization import ACCOUNTS
 from core.normalization.coverage import Coverage, coverage
 from core.study import Study
@@ -48,14 +49,19 @@ class Results:
             return self
         return replace(self, study=study, grid=self.grid.deciding_by(study.decisions))
 
-    def difference(self, first: Key, second: Key) -> Interval:
+    def difference(self, first: CellKey, second: CellKey) -> Interval:
         """Return the first cell's accuracy minus the second's, with its 95% interval, paired by talker."""
         return self.grid.cells[first].estimate.minus(self.grid.cells[second].estimate)
 
-    def leaders(self, keys: list[Key]) -> list[Key]:
+    def leaders(self, keys: list[CellKey]) -> list[CellKey]:
         """Return those of the cells that could be the best: the most accurate, and any not clearly behind it."""
         best = max(keys, key=lambda key: self.grid.cells[key].accuracy, default=None)
         return [key for key in keys if best and self.difference(key, best).high >= 0]
+
+    @cached_property
+    def variants(self) -> dict[str, Variant]:
+        """The study's listeners, by their names in the tables."""
+        return self.study.variants
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -89,7 +95,7 @@ class Results:
         names = ["summary", "folds", "by_vowel", "by_talker", "confusion"]
         if any(self._pairs()):
             names.append("differences")
-        names += sorted({LISTENERS[key.model].table for key in self.grid.cells})
+        names += sorted({self.variants[key.model].listener.table for key in self.grid.cells})
         names += [name for name in extras if name != "trajectories" or any(len(model.trials) for model in models)]
         if self.grid.skipped:
             names.append("skipped")
@@ -131,8 +137,9 @@ class Results:
 
     def _parts(self, name: str) -> Iterator[Columns]:
         for cell in self.grid.cells.values():
-            is_learned = LISTENERS[cell.key.model].table == name
-            if breakdown := breakdowns.learned if is_learned else breakdowns.BREAKDOWNS.get(name):
+            is_learned = self.variants[cell.key.model].listener.table == name
+            breakdown = breakdowns.learned if is_learned else breakdowns.BREAKDOWNS.get(name)
+            if breakdown:
                 yield from (cell.key._asdict() | part for part in breakdown(cell))
 
     def _summary_row(self, cell: Cell) -> Columns:
@@ -170,17 +177,17 @@ class Results:
             "note": " ".join(cell.notes),
         }
 
-    def _pairs(self) -> Iterator[tuple[Key, Key]]:
+    def _pairs(self) -> Iterator[tuple[CellKey, CellKey]]:
         """Yield the cells that differ in their account alone, and then those that differ in listener or cue set."""
         for part in ("normalizer", "model", "cues"):
 
-            def rest(key: Key, part: str = part) -> Key:
+            def rest(key: CellKey, part: str = part) -> CellKey:
                 return key._replace(**{part: ""})
 
             for _, keys in groupby(sorted(self.grid.cells, key=rest), rest):
                 yield from ((later, earlier) for earlier, later in combinations(keys, 2))
 
-    def _difference_row(self, first: Key, second: Key) -> Columns:
+    def _difference_row(self, first: CellKey, second: CellKey) -> Columns:
         minus = {f"minus_{part}": getattr(second, part) for part in ("model", "normalizer", "cues")}
         value, low, high = self.difference(first, second)
         return first._asdict() | minus | {"difference": value, "ci_low": low, "ci_high": high}
@@ -203,11 +210,10 @@ class Results:
 
 def usual_tables(study: Study) -> list[str]:
     """List the tables that a study will have, as far as that is known before it runs."""
-    analyses = {"overlap": study.overlap, "listener_fit": study.responses.files, "adaptation": study.adaptation}
     names = ["summary", "folds", "by_vowel", "by_talker", "confusion", "dropped", "normalizers"]
     if len(study.normalizers) * len(study.models) * len(study.cues) > 1:
         names.append("differences")
-    return [*names, *(model.table for model in study.models), *(name for name in analyses if analyses[name])]
+    return [*names, *(model.table for model in study.models), *(analysis.name for analysis in wanted(study))]
 
 
 def _sd(values: np.ndarray) -> float:

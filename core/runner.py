@@ -3,18 +3,16 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from core.analyses.adaptation import adaptation
-from core.analyses.listener_fit import listener_fit
-from core.analyses.overlap import overlap
+from core.analyses import Context, wanted
 from core.analyses.responses import read_responses
 from core.data.dataset import Dataset
 from core.data.lapsed import prepare_leniently
-from core.data.load import load
 from core.data.preparation import prepare
 from core.errors import InputError
 from core.evaluation.design import Design
 from core.evaluation.grid import Grid, GridRun
 from core.monitor import Monitor
+from core.reading.load import load
 from core.results import Results
 from core.study import Study
 from core.threads import cores
@@ -37,6 +35,7 @@ def run(
     """
     monitor, threads = monitor or Monitor(), threads or cores()
     study = study.checked()
+    analyses = wanted(study)
     dataset = load(study.data, monitor) if dataset is None else dataset
     responses = read_responses(study.responses, dataset, monitor) if study.responses.files else None
     monitor.progress(0, "Preparing")
@@ -48,12 +47,10 @@ def run(
         check(design)
 
     tables, notes = {}, list[str]()
-    if study.overlap:
-        tables["overlap"] = overlap(design, monitor, notes)
-    if responses:
-        tables["listener_fit"] = listener_fit(design, responses, monitor, threads, notes)
-    if study.adaptation:
-        tables["adaptation"] = adaptation(design, monitor, threads, notes)
+    for analysis in analyses:
+        tables[analysis.name] = analysis.run(
+            Context(design, analysis.setting(study), responses, monitor, threads, notes)
+        )
 
     def so_far(grid: Grid) -> Results:
         return Results(study, design, grid.copy(), tables, tuple(notes))

@@ -14,6 +14,7 @@ def cores() -> int:
 
 
 def in_parallel(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """Return the function of each item, in order."""
     if min(len(items), cores()) < 2:
         return list(map(function, items))
     with ThreadPoolExecutor(cores(), "vowelgui-part") as pool:

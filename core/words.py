@@ -16,6 +16,6 @@ def listed(names: Iterable[str], most: int = 6, joiner: str = "and") -> str:
 
 
 def quoted(text: str) -> str:
-    """A user's text, short enough and flat enough for a one-line message."""
+    """Quote a user's text, short enough and flat enough for a one-line message."""
     flat = " ".join(text[:200].split())
     return f"“{flat if len(flat) <= 40 else flat[:39] + '…'}”"

@@ -29,7 +29,7 @@ def take(folder):
     user.choose(learn.account, "lobanov")
     save("tableau", in_hz, learn.detail.grab())
     user.press("Esc")
-    user.choose(learn.detail_kind, False)
+    user.choose(learn.detail_kind, "profile")
     learn.playback.seek(learn.playback.total * 3 // 4)
     user.settle()
     save("learn", window.grab())

@@ -62,9 +62,21 @@ def test_the_methods_list_every_account():
     assert f"of {len(ACCOUNTS)} normalization" in text("README.md")
 
 
-def test_the_stated_limits_are_the_real_ones():
-    for name in ("ROWS", "COLUMNS", "VOWELS", "TALKERS", "TIME_POINTS", "CUES", "SUBSETS", "PRAAT_MARKS"):
-        assert f"| {getattr(limits, name):,} |" in text("docs/files.md")
+@pytest.mark.parametrize(
+    ("row", "limit"),
+    [
+        ("Rows", limits.ROWS),
+        ("Columns", limits.COLUMNS),
+        ("Vowels", limits.VOWELS),
+        ("Talkers", limits.TALKERS),
+        ("Time points", limits.TIME_POINTS),
+        ("Cues in a set", limits.CUES),
+        ("Subsets", limits.SUBSETS),
+        ("Violation marks in a grammar exported to Praat", limits.PRAAT_MARKS),
+    ],
+)
+def test_the_stated_limits_are_the_real_ones(row, limit):
+    assert f"| {row} | {limit:,} |" in text("docs/files.md")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

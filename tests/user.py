@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QDialogButtonBox
 
 from tests.support import source
 from vowelgui.app import start
-from vowelgui.plotting.chart import Chart
+from vowelgui.live.chart import Chart
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -139,7 +139,7 @@ class User:
             self.click(self.learn.transport.end)
 
     def point(self, card, x, y, plot=0):
-        frame = card.chart.placed.frames[plot]
+        frame = card.chart.frames[plot]
         return QPoint(round(frame.px(x)), round(frame.py(y)))
 
     def click_plot(self, card, x, y, plot=0):

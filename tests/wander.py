@@ -33,11 +33,11 @@ from PySide6.QtWidgets import (
 
 from tests.support import in_long_form, simulated
 from tests.user import LEFT, User, wait
-from vowelgui.panels.vowel_row import VowelRow
+from vowelgui.panels.vowel_row import Badges
 
 # The kinds of widget to use, and how often.
 KINDS = {QAbstractButton: 8, QComboBox: 4, QGraphicsView: 4, QAbstractItemView: 4, QTabBar: 1.5, QAbstractSpinBox: 1,
-         QLineEdit: 0.3, QSlider: 0.5, VowelRow: 0.5, QMenu: 3, QKeySequence: 2}  # fmt: skip
+         QLineEdit: 0.3, QSlider: 0.5, Badges: 0.5, QMenu: 3, QKeySequence: 2}  # fmt: skip
 KEYS = ("Ctrl+T", "Ctrl+T", "Ctrl+T", "Ctrl+Z", "Ctrl+Shift+Z", "Esc", "Del", "Ctrl+P", "Ctrl+.")
 # A screenless Qt reports what it lacks.
 HARMLESS = "This plugin does not support"

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication
 from core.data.source import Source
 from core.monitor import Monitor
 from resources import EXAMPLES, ICON
+from vowelgui.state.jobs import Job, explain
 from vowelgui.window import Window
-from vowelgui.worker import Job, explain
 
 
 def show_window(source: Source) -> int:
@@ -24,7 +24,7 @@ def show_window(source: Source) -> int:
 
 
 def start(source: Source, settings: QSettings) -> Window:
-    """The window appears first. Its data, and then the compiled loops, follow in the background."""
+    """Show the window. Its data, and then the compiled loops, follow in the background."""
     # Workers hand the GIL back sooner, which keeps painting smooth while they run Python.
     sys.setswitchinterval(0.0003)
     QApplication.setStyle("Fusion")

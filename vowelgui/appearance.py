@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from resources import TICK
-from vowelgui.plotting.colours import DARK, LIGHT
+from vowelgui.views.colours import DARK, LIGHT
 
 CHOICES = ("system", "light", "dark")
 
@@ -42,12 +42,11 @@ QToolTip {{ background: {ground}; color: {text}; border: 1px solid {border}; pad
 
 
 def apply_theme(window: QWidget, choice: str) -> None:
+    """Colour the application by one of CHOICES."""
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     theme = DARK if choice == "dark" or (choice != "light" and system_is_dark) else LIGHT
-    role, palette = (
-        QPalette.ColorRole,
-        QPalette(QColor(theme.grid if theme.is_dark else theme.ground), QColor(theme.window)),
-    )
+    role, button = QPalette.ColorRole, theme.grid if theme.is_dark else theme.ground
+    palette = QPalette(QColor(button), QColor(theme.window))
     colours = {
         theme.ground: (role.Base, role.ToolTipBase),
         theme.window: (role.AlternateBase,),

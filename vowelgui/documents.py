@@ -13,16 +13,16 @@ from core.data.preparation import Preparation, Prepared
 from core.data.source import Source
 from core.errors import DataChanged, InputError, NeedsMapping
 from core.monitor import Monitor
-from core.places import checksum_of, missing_files, relocated
-from core.replications import Replication
 from core.study import Study
-from core.view import View
+from core.study.places import checksum_of, missing_files, relocated
+from core.study.replications import Replication
+from core.study.view import View
 from core.words import listed
 from resources import EXAMPLES
 from vowelgui.panels.selector import commit_typing
 from vowelgui.prompts import ANYTHING, STUDIES, TABLES, Prompts
 from vowelgui.state import Document, Workspace
-from vowelgui.worker import Job, explain
+from vowelgui.state.jobs import Job, explain
 
 if TYPE_CHECKING:
     from core.data.dataset import Dataset
@@ -72,12 +72,14 @@ class Documents:
         """Make a document of a study, asking whatever its data makes necessary."""
 
         def work(monitor: Monitor) -> Document:
+            import core.analyses  # noqa: F401  The panel that offers them must not wait for their libraries.
             from core.data.lapsed import prepare_leniently
-            from core.data.load import load
+            from core.reading.load import load
 
             data = load(study.data, monitor) if dataset is None else dataset
             preparation = study.preparation.replace(exclude=as_numbers(study.preparation.exclude, data))
             own = study.replace(data=data.source, preparation=preparation, view=View())
+            _ = data.other_cues  # Found here, off the GUI thread.
             return Document(own, prepare_leniently(data, preparation), view=study.view)
 
         def failed(error: Exception) -> None:
@@ -94,7 +96,7 @@ class Documents:
         """Make a document of a study file, asking where its data is if that has moved."""
 
         def read(monitor: Monitor) -> tuple[Study, str]:
-            from core.study_file import read_study
+            from core.study.file import read_study
 
             checksum = checksum_of(path)
             return read_study(path).checked(), checksum
@@ -125,7 +127,7 @@ class Documents:
 
     def save(self, document: Document | None = None, ask_name: bool = False) -> bool:
         """Save a document, the current one by default, and say whether that was done."""
-        from core.study_file import save_study
+        from core.study.file import save_study
 
         commit_typing()
         document = document or self.workspace.current
@@ -214,7 +216,8 @@ class Documents:
             return
 
         def work(monitor: Monitor) -> tuple[Prepared, Preparation]:
-            from core.data.lapsed import exclusions_in, prepare_leniently
+            from core.data.lapsed import prepare_leniently
+            from core.reading.rereading import exclusions_in
 
             exclude = exclusions_in(dataset, study.preparation.exclude, before, monitor)
             preparation = study.preparation.replace(exclude=exclude)

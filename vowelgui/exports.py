@@ -7,14 +7,14 @@ from pathlib import Path
 
 from core.errors import InputError, WouldReplace
 from core.monitor import Monitor
-from core.places import checksum_of
+from core.study.places import checksum_of
 from core.writing import Content, check_writable, is_among, write_files
 from vowelgui.panels.card import Card
 from vowelgui.panels.dialogs import FigureSize
-from vowelgui.plotting.figure import PIXELS_PER_INCH
 from vowelgui.prompts import Prompts
 from vowelgui.state import Workspace
-from vowelgui.worker import Job, explain
+from vowelgui.state.jobs import Job, explain
+from vowelgui.views.marks import PIXELS_PER_INCH
 
 _PIXELS_PER_CM = PIXELS_PER_INCH / 2.54
 # From a monitor and whether it may replace files that are not its own, to notes for the user.
@@ -83,22 +83,20 @@ class Exports:
             )
 
     def figure(self, card: Card) -> None:
-        from vowelgui.plotting.saving import figure_bytes, load_writers
-
         figure, name = card.chart.zoomed_figure(), card.heading.text().lower().replace("'", "").replace(" ", "_")
 
-        load_writers()
+        def make(path: Path, size: tuple[float, float], dpi: int, monitor: Monitor) -> tuple[Content, list[str]]:
+            from vowelgui.paper.saving import write_figure
+
+            return partial(write_figure, figure, path.suffix.lower().lstrip("."), size, dpi, monitor), []
 
         def save(kind: str, width: float, height: float, dpi: int) -> None:
-            size = round(width * _PIXELS_PER_CM), round(height * _PIXELS_PER_CM)
             if path := self._choose("Export figure", f"{name}.{kind}", (".png", ".svg", ".pdf")):
-                self._into_file(path, lambda monitor: (figure_bytes(figure, path, *size, dpi, monitor), []))
+                self._into_file(path, partial(make, path, (width * _PIXELS_PER_CM, height * _PIXELS_PER_CM), dpi))
 
-        width, height = (
-            max(usual, least / _PIXELS_PER_CM + 1)
-            for usual, least in zip(figure.print_size, figure.least_size, strict=True)
-        )
-        FigureSize(self.prompts.window, round(width), round(height), save).open()
+        sizes = zip(figure.print_size, figure.least_size, strict=True)
+        width, height = (round(max(usual, least / _PIXELS_PER_CM + 1)) for usual, least in sizes)
+        FigureSize(self.prompts.window, width, height, save).open()
 
     def _choose(self, title: str, name: str, also: tuple[str, ...] = ()) -> Path | None:
         if not self.workspace.current:

@@ -3,22 +3,25 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 
+from PySide6.QtCore import QSettings
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QTabWidget
 
 from core import __version__
 from core.data.source import Source
-from core.replications import REPLICATIONS, bundled
+from core.study.replications import REPLICATIONS, bundled
 from resources import EXAMPLES
 from vowelgui import appearance
+from vowelgui.documents import Documents
+from vowelgui.exports import Exports
 from vowelgui.panels.card import Card
+from vowelgui.panels.selector import Selector
 from vowelgui.panels.widgets import add_action, literal
 from vowelgui.prompts import STUDIES
-
-if TYPE_CHECKING:
-    from vowelgui.window import Window
+from vowelgui.state import Workspace
+from vowelgui.tabs.learn import Learn
 
 Keys = QKeySequence.StandardKey
 
@@ -38,9 +41,25 @@ Persson &amp; Jaeger (2023), <i>Frontiers in Psychology</i> 14:1165742, for the 
 <p>{"<br>".join(example.credit.replace("&", "&amp;") for example in EXAMPLES.values())}</p>"""
 
 
+class Parts(Protocol):
+    """What of the window the menus act on."""
+
+    settings: QSettings
+    workspace: Workspace
+    documents: Documents
+    exports: Exports
+    tabs: QTabWidget
+    learn: Learn
+    selector: Selector
+
+    def set_theme(self, choice: str) -> None: ...
+    def toggle_panels(self) -> None: ...
+    def toggle_full_screen(self) -> None: ...
+
+
 class Menus:
-    def __init__(self, window: "Window") -> None:
-        self.window = window
+    def __init__(self, window: QMainWindow, parts: Parts) -> None:
+        self.window, self.parts = window, parts
         # Each action, by its text, and when it can be used.
         self.actions: dict[str, QAction] = {}
         self._conditions: dict[QAction, Callable[[], object]] = {}
@@ -67,6 +86,7 @@ class Menus:
         keys: str | Keys = "",
         when: Callable[[], object] | None = None,
     ) -> QAction:
+        """Add an action, which is enabled only `when` that holds."""
         action = add_action(menu, text, run)
         action.setShortcuts(QKeySequence.keyBindings(keys) if isinstance(keys, Keys) else [QKeySequence(keys)])
         self.actions[text.replace("&&", "\0").replace("&", "").replace("\0", "&")] = action
@@ -75,7 +95,7 @@ class Menus:
         return action
 
     def _file(self, menu: QMenu) -> None:
-        documents, is_open = self.window.documents, lambda: self.window.workspace.current
+        documents, is_open = self.parts.documents, lambda: self.parts.workspace.current
         self._add(menu, "&Open data…", documents.browse, Keys.Open)
         self._add(menu, "Open s&tudy…", partial(documents.browse, STUDIES), "Ctrl+Shift+O")
         examples = menu.addMenu("Open e&xample")
@@ -92,17 +112,14 @@ class Menus:
         self._add(menu, "&Quit", self.window.close, "Ctrl+Q")
 
     def _export(self, menu: QMenu) -> None:
-        exports, workspace = self.window.exports, self.window.workspace
+        exports, workspace = self.parts.exports, self.parts.workspace
 
         def finished() -> bool:
             return bool(workspace.results and workspace.results.complete)
 
         def has_grammar() -> bool:
-            return finished() and bool(
-                workspace.current
-                and workspace.current.trained
-                and any(m.name() == "gla" for m in workspace.current.trained.models)
-            )
+            results = workspace.results
+            return bool(results and results.complete and any(model.has_grammar for model in results.study.models))
 
         self._add(menu, "&Results table as CSV…", exports.summary, when=finished)
         self._add(menu, "All &tables as CSV…", exports.tables, "Ctrl+E", finished)
@@ -119,28 +136,28 @@ class Menus:
         self._add(menu, "Grammars for &Praat…", exports.praat, when=has_grammar)
 
     def _edit(self, menu: QMenu) -> None:
-        workspace = self.window.workspace
+        workspace = self.parts.workspace
         self._add(menu, "&Undo", workspace.undo, Keys.Undo, lambda: workspace.current and workspace.current.undo)
         self._add(menu, "&Redo", workspace.redo, Keys.Redo, lambda: workspace.current and workspace.current.redo)
         menu.addSeparator()
         self._add(menu, "E&xclude selected tokens", workspace.exclude_picked, when=lambda: workspace.focus.tokens)
         self._add(menu, "&Select nothing", partial(workspace.pick, vowel=None, tokens=()), "Esc")
-        self._add(menu, "&Columns…", self.window.documents.change_columns, when=lambda: workspace.current)
+        self._add(menu, "&Columns…", self.parts.documents.change_columns, when=lambda: workspace.current)
 
     def _study(self, menu: QMenu) -> None:
-        window, workspace = self.window, self.window.workspace
+        parts, workspace = self.parts, self.parts.workspace
         self._add(
             menu,
             "&Train",
-            window.selector.start_training,
+            parts.selector.start_training,
             "Ctrl+T",
             lambda: workspace.current and not workspace.training,
         )
-        self._add(menu, "&Play or pause", window.learn.playback.toggle, "Ctrl+P")
-        self._add(menu, "&Stop", window.learn.transport.halt, "Ctrl+.")
+        self._add(menu, "&Play or pause", parts.learn.playback.toggle, "Ctrl+P")
+        self._add(menu, "&Stop", parts.learn.transport.halt, "Ctrl+.")
         menu.addSeparator()
         for replication in REPLICATIONS.values():
-            own = partial(window.documents.replicate, replication)
+            own = partial(parts.documents.replicate, replication)
             if not replication.stand_ins:
                 self._add(menu, literal(f"Replicate {replication.title}…"), own)
                 continue
@@ -150,36 +167,36 @@ class Menus:
                 self._add(
                     choices,
                     literal(f"On {title}"),
-                    partial(lambda study: window.documents.open(bundled(study), train=True), study),
+                    partial(lambda study: parts.documents.open(bundled(study), train=True), study),
                 )
             self._add(choices, "On my own file…", own)
 
     def _view(self, menu: QMenu) -> None:
-        window = self.window
+        parts = self.parts
         for i, name in enumerate(("Learn", "Compare", "Data")):
-            self._add(menu, f"&{name}", partial(window.tabs.setCurrentIndex, i), f"Ctrl+{i + 1}")
+            self._add(menu, f"&{name}", partial(parts.tabs.setCurrentIndex, i), f"Ctrl+{i + 1}")
         menu.addSeparator()
-        self._add(menu, "Hide side &panels", window.toggle_panels, "F9").setCheckable(True)
+        self._add(menu, "Hide side &panels", parts.toggle_panels, "F9").setCheckable(True)
         self._add(
             menu,
             "&Full screen",
-            lambda: window.showNormal() if window.isFullScreen() else window.showFullScreen(),
+            parts.toggle_full_screen,
             "F11",
         )
         menu.addSeparator()
         group = QActionGroup(menu)
         for choice in appearance.CHOICES:
             action = group.addAction(
-                self._add(menu, f"{choice.capitalize()} colours", partial(window.set_theme, choice))
+                self._add(menu, f"{choice.capitalize()} colours", partial(parts.set_theme, choice))
             )
             action.setCheckable(True)
-            action.setChecked(choice == window.settings.value("theme", "system"))
+            action.setChecked(choice == parts.settings.value("theme", "system"))
 
     def _fill_recent(self) -> None:
         self.recent.clear()
-        for files in self.window.documents.recent:
+        for files in self.parts.documents.recent:
             title = f"{Source(files=tuple(files)).name}  ({Path(files[0]).parent.name})"
-            add_action(self.recent, literal(title), partial(self.window.documents.open_files, files))
+            add_action(self.recent, literal(title), partial(self.parts.documents.open_files, files))
         if self.recent.isEmpty():
             self.recent.addAction("Nothing yet").setEnabled(False)
 
@@ -187,7 +204,7 @@ class Menus:
         self.figures.clear()
         for card in self.window.findChildren(Card):
             if card.isVisible() and card.chart.figure.plots:
-                add_action(self.figures, f"{card.heading.text()}…", partial(self.window.exports.figure, card))
+                add_action(self.figures, f"{card.heading.text()}…", partial(self.parts.exports.figure, card))
 
     def _tell(self, title: str, text: str) -> None:
         QMessageBox.about(self.window, title, text)

@@ -17,7 +17,7 @@ from core.words import listed
 from core.writing import write_files
 from vowelgui.documents import Documents
 from vowelgui.state import Document
-from vowelgui.worker import Job
+from vowelgui.state.jobs import Job
 
 if TYPE_CHECKING:
     from core.data.dataset import Dataset
@@ -137,7 +137,7 @@ class Recovery(QObject):
 
 
 def _write(copy: Path, study: Study, dataset: "Dataset", origin: Origin) -> None:
-    from core.study_file import study_text
+    from core.study.file import study_text
 
     # Where nothing can be written, the work goes on without a copy.
     with suppress(InputError):

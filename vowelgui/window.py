@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QEvent, QSettings, Signal
+from PySide6.QtCore import QByteArray, QEvent, QSettings, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QProgressBar, QSplitter, QTabWidget
 
-from core.places import own_folder
+from core.study.places import own_folder
 from vowelgui.appearance import apply_theme
 from vowelgui.documents import Documents
 from vowelgui.exports import Exports
@@ -65,7 +65,7 @@ class Window(QMainWindow):
         panels.setStretchFactor(1, 1)
         panels.setSizes([self.datasets.minimumWidth(), 800, self.selector.minimumWidth()])
         self.setCentralWidget(panels)
-        self.menus = Menus(self)
+        self.menus = Menus(self, self)
         self.export_button = link("Export", self.menus.export, "Tables, figures, normalized tokens and Praat grammars")
         self.tabs.setCornerWidget(self.export_button)
 
@@ -108,6 +108,9 @@ class Window(QMainWindow):
         for panel in (self.datasets, self.selector):
             panel.setVisible(panel.isHidden())
 
+    def toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.was_painted:
             self.was_painted = True
@@ -137,7 +140,7 @@ class Window(QMainWindow):
         self.recovery.close()
 
     def _restore(self) -> None:
-        """A damaged settings file may hold anything, and Qt checks only what is bytes."""
+        """Take up the last size and layout. A damaged settings file may hold anything, and Qt checks only bytes."""
         geometry = self.settings.value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             screen = self.screen().availableSize()
@@ -156,10 +159,9 @@ class Window(QMainWindow):
     def _show_training(self) -> None:
         study = self.workspace.study
         self.message.hide()
+        is_worth_watching = any(model.stochastic for model in study.models) and not study.published
         if study.published or self.tabs.currentIndex() == DATA:
-            self.tabs.setCurrentIndex(
-                COMPARE if study.published or not any(m.stochastic for m in study.models) else LEARN
-            )
+            self.tabs.setCurrentIndex(LEARN if is_worth_watching else COMPARE)
 
     def _cancel(self) -> None:
         if jobs := self.workspace.jobs.titled():
@@ -181,5 +183,8 @@ class Window(QMainWindow):
             widget.setVisible(bool(jobs))
         if jobs:
             self.activity.setText(jobs[-1].text[:80])
+            # A new value would repaint at once, and with it every chart that is waiting to be painted.
+            self.progress.setUpdatesEnabled(False)
             self.progress.setValue(round(1000 * jobs[-1].fraction))
+            self.progress.setUpdatesEnabled(True)
         self.menus.refresh()

@@ -8,7 +8,9 @@ from functools import cached_property, partial
 import numpy as np
 import pandas as pd
 
+from core.analyses.analysis import Analysis, Context
 from core.data.labels import Labels
+from core.data.preparation import Prepared
 from core.data.tokens import Tokens
 from core.errors import InputError
 from core.evaluation.design import Condition, Design
@@ -16,8 +18,9 @@ from core.evaluation.intervals import Jackknife
 from core.evaluation.scores import score
 from core.evaluation.trials import ADAPTING, Outcome, Part, Trainer, Trial
 from core.groups import turn_within
-from core.models import Listener, Model
+from core.models import Model
 from core.models.listener import DECISIONS, generator
+from core.models.variants import Variant
 from core.monitor import Monitor
 from core.tables import Columns
 from core.words import listed
@@ -37,8 +40,9 @@ class Meetings:
 
     def part(self, heard: int) -> Part:
         """Return the tokens that are left to test after so many of the talker's speech were heard."""
-        vowel = self.condition.vowel
-        return Part(Labels(vowel.codes[self.tested(heard)], vowel.names), partial(self._values, heard))
+        return self.design.part(self.condition, self.fold, self.tested(heard))._replace(
+            values=partial(self._values, heard)
+        )
 
     def tested(self, heard: int) -> np.ndarray:
         """Return the positions of that part's tokens in the condition."""
@@ -53,7 +57,7 @@ class Meetings:
 
     @cached_property
     def _tokens(self) -> Tokens:
-        """The new talkers' speech once for each meeting, which stands as its talker."""
+        """The new talkers' speech, once for each meeting. A meeting is fitted as a talker is."""
         speech = self.design.prepared.speech
         new = np.flatnonzero(self.design.speech_folds.test(self.fold))
         count = int(np.clip(_TOKENS_TESTED // len(speech), 1, _MEETINGS))
@@ -75,20 +79,20 @@ class Meetings:
         return position[self._tokens.index]
 
 
-def adaptation(design: Design, monitor: Monitor, threads: int, notes: list[str]) -> pd.DataFrame:
+def adaptation(context: Context) -> pd.DataFrame:
     """Return a row for each listener, account, condition, number of tokens heard and decision rule."""
-    study = design.study
-    if len(design.tokens.talker.names) < 2:
-        raise InputError("Adapting to a new talker takes at least two talkers, and the data has one.")
+    design, study, notes = context.design, context.design.study, context.notes
+    if obstacle := _obstacle(design.prepared):
+        raise InputError(obstacle)
     if design.folds.kind == "tokens":
         design = Design(study, design.prepared, study.split.replace(kind="talkers"))
     sizes = _sizes(design, notes)
     folds = sum(len(condition.tests) for condition in design.conditions)
-    trainer = Trainer(study, monitor, threads, "Adapting to new talkers", folds * len(study.models))
+    trainer = Trainer(study, context.monitor, context.threads, "Adapting to new talkers", folds * len(study.models))
     rows: list[Columns] = []
-    for listener in study.models:
+    for variant in study.variants.values():
         for condition in design.conditions:
-            rows += _curves(design, listener, condition, sizes, trainer, notes)
+            rows += _curves(design, variant, condition, sizes, trainer, notes)
     if not rows:
         raise InputError("Adaptation cannot be tested: no account has talkers who share the vowels.")
     return pd.DataFrame(rows)
@@ -109,7 +113,7 @@ def _sizes(design: Design, notes: list[str]) -> list[int]:
 
 
 def _curves(
-    design: Design, listener: Listener, condition: Condition, sizes: list[int], trainer: Trainer, notes: list[str]
+    design: Design, variant: Variant, condition: Condition, sizes: list[int], trainer: Trainer, notes: list[str]
 ) -> list[Columns]:
     """Return the rows of one listener in one condition."""
     # By size: the tested positions and their folds. By account and size: the scores. Each has a piece per fold.
@@ -123,7 +127,7 @@ def _curves(
                 tested[n].append(meetings.tested(n))
                 folds[n].append(np.full(len(tested[n][-1]), fold))
             training = design.part(condition, fold, condition.training(fold))
-            yield Trial(listener, condition.cues, fold, training, [meetings.part(n) for n in sizes])
+            yield Trial(variant.listener, condition.records, fold, training, [meetings.part(n) for n in sizes])
 
     def gather(outcome: Outcome) -> None:
         skipped.update(outcome.skipped)
@@ -141,7 +145,7 @@ def _curves(
     rows = []
     for (account, n), pieces in scores.items():
         if account not in skipped and n in jackknives:
-            which = {"model": listener.name(), "normalizer": account, "cues": condition.name}
+            which = {"model": variant.name, "normalizer": account, "cues": condition.name}
             which |= {"subset": condition.subset}
             rows += [which | row for row in _points(condition, n, jackknives[n], np.hstack(pieces))]
     return rows
@@ -175,3 +179,21 @@ def _points(condition: Condition, heard: int, jackknife: Jackknife, scores: np.n
             "talkers": jackknife.talkers,
             "guessed": float(scores[-1].mean()),
         }
+
+
+def _obstacle(prepared: Prepared) -> str:
+    if len(prepared.tokens.talker.names) > 1:
+        return ""
+    return "Adapting to a new talker takes at least two talkers, and the data has one."
+
+
+ANALYSIS = Analysis(
+    "adaptation",
+    "Adapting to a new talker",
+    "Accuracy after hearing so many tokens of a new talker",
+    adaptation,
+    measure="accuracy",
+    asks="numbers",
+    usual=(2, 3, 5, 8, 12, 20, 30, 50, 100),
+    obstacle=_obstacle,
+)

@@ -8,13 +8,14 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from core.analyses.analysis import Analysis, Context
 from core.analyses.responses import Responses
 from core.analyses.stimuli import Stimuli
 from core.data.labels import Labels
 from core.errors import InputError
 from core.evaluation.design import Condition, Design
+from core.evaluation.folds import deal_talkers
 from core.evaluation.intervals import Interval, jackknife_variance, t_quantile
-from core.evaluation.splits import deal_talkers
 from core.evaluation.trials import FOLDS, Outcome, Part, Trainer, Trial, learners_of
 from core.models import Listener, Model
 from core.models.listener import generator
@@ -60,11 +61,10 @@ class Answers:
         return Interval(total / weight, total / weight - reach, total / weight + reach)
 
 
-def listener_fit(
-    design: Design, responses: Responses, monitor: Monitor, threads: int, notes: list[str]
-) -> pd.DataFrame:
+def listener_fit(context: Context) -> pd.DataFrame:
     """Return a row for each listener, cue set and account, best first. No listener trains on a stimulus's talker."""
-    study = design.study
+    design, study, responses, notes = context.design, context.design.study, context.responses, context.notes
+    assert responses
     stimuli = Stimuli.of(responses.table, responses.stimuli, responses.talker, design.prepared, study.reference_talker)
     notes += stimuli.notes
     if responses.blank:
@@ -73,14 +73,14 @@ def listener_fit(
         notes.append("The fit to listeners is for all subsets together, as the listeners could answer with any vowel.")
     held_out = deal_talkers(len(stimuli.tokens.talker.names), study.split.folds, generator(study.seed, FOLDS))
     learners = len(held_out) * len(study.cues) * sum(learners_of(listener, study) for listener in study.models)
-    trainer = Trainer(study, monitor, threads, "Fitting listeners' responses", learners)
+    trainer = Trainer(study, context.monitor, context.threads, "Fitting listeners' responses", learners)
     rows = []
-    for listener in study.models:
+    for name, _, listener in study.variants.values():
         for condition in design.whole_conditions():
             answers = _answers(design, condition, responses, stimuli, notes)
             heard = _predictions(design, listener, condition, stimuli, answers, held_out, trainer, notes)
             for fit in _ranked_fits(answers, heard, len(condition.vowel.names)):
-                rows.append({"model": listener.name(), "normalizer": "", "cues": condition.name} | fit)
+                rows.append({"model": name, "normalizer": "", "cues": condition.name} | fit)
     if not rows:
         raise InputError(f"The responses cannot be fitted. {notes[-1]}")
     return pd.DataFrame(rows)
@@ -143,9 +143,15 @@ def _trial(
     def normalizer(account: str) -> Normalizer:
         return design.study.normalizer(account, prepared, training=~prepared.speech.talker.among(talkers))
 
-    train = Part(vowel, lambda account: normalizer(account).matrix(condition.cues, training))
-    test = Part(stimuli.tokens.vowel.take(rows), lambda name: stimuli.values(normalizer(name), condition.cues, rows))
-    return Trial(listener, condition.cues, fold, train, [test], learners_of(listener, design.study))
+    train = Part(
+        vowel,
+        design.tokens.talker.codes[training],
+        lambda account: normalizer(account).matrix(condition.cues, training),
+    )
+    tested = stimuli.tokens.take(rows)
+    talker = tested.talker.places_in(design.tokens.talker.names)
+    test = Part(tested.vowel, talker, lambda name: stimuli.values(normalizer(name), condition.cues, rows))
+    return Trial(listener, condition.records, fold, train, [test], learners_of(listener, design.study))
 
 
 def _probabilities(
@@ -186,9 +192,22 @@ def _ranked_fits(answers: Answers, heard: dict[str, np.ndarray], vowels: int) ->
 
 def _best_lapse(count: np.ndarray, heard: np.ndarray, vowels: int) -> float:
     """Return the share of guesses under which the answers are likeliest."""
+    # It takes a fifth of a second to import, which only this analysis should cost.
     from scipy.optimize import minimize_scalar
 
     def loss(lapse: float) -> float:
         return -np.average(np.log((1 - lapse) * heard + lapse / vowels), weights=count)
 
     return float(minimize_scalar(loss, bounds=(0, 1), options={"xatol": 1e-7}).x)
+
+
+ANALYSIS = Analysis(
+    "listener_fit",
+    "Fit to real listeners",
+    "How well each account predicts a table of responses: a row per response, or a column of counts per vowel",
+    listener_fit,
+    measure="log_likelihood",
+    asks="responses",
+    key="responses",
+    printed=("model", "normalizer", "cues", "log_likelihood", "ci_low", "ci_high", "lapse", "could_be_best"),
+)

@@ -2,19 +2,24 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import betainc
 
+from core.analyses.analysis import Analysis, Context
 from core.data.labels import tidy
+from core.data.preparation import Prepared
 from core.errors import InputError, Unsupported
-from core.evaluation.design import Design
-from core.monitor import Monitor
+from core.gaussians import moments
 from core.words import listed, quoted
 
 POOLED = "(pooled)"
 
 
-def overlap(design: Design, monitor: Monitor, notes: list[str]) -> pd.DataFrame:
-    """A row for each account, cue set, subset and talker, and one for all talkers pooled."""
-    tokens, pair = design.tokens, [tidy(vowel) for vowel in design.study.overlap]
+def overlap(context: Context) -> pd.DataFrame:
+    """Return a row for each account, cue set, subset and talker, and one for all talkers pooled."""
+    design, monitor, notes = context.design, context.monitor, context.notes
+    tokens, pair = design.tokens, [tidy(vowel) for vowel in context.setting]
+    if len(pair) != 2 or pair[0] == pair[1]:
+        raise InputError("Overlap takes two different vowels.")
     if unknown := [vowel for vowel in pair if vowel not in tokens.vowel.names]:
         raise InputError(
             f"There is no vowel {quoted(unknown[0])} for overlap. There are {listed(tokens.vowel.names, 40)}."
@@ -46,11 +51,7 @@ def overlap(design: Design, monitor: Monitor, notes: list[str]) -> pd.DataFrame:
 
 
 def measures(x: np.ndarray, second: np.ndarray, group: np.ndarray, groups: int) -> dict[str, np.ndarray]:
-    """For each group of tokens, between those of the `second` vowel and the rest."""
-    from scipy.special import betainc
-
-    from core.gaussians import moments
-
+    """Measure the overlap in each group of tokens, between those of the `second` vowel and the rest."""
     cues = x.shape[1]
     sd = x.std(0) if len(x) else np.ones(cues)
     counts, means, covariances = moments(x / np.where(sd > 0, sd, 1), 2 * group + second, 2 * groups)
@@ -58,7 +59,7 @@ def measures(x: np.ndarray, second: np.ndarray, group: np.ndarray, groups: int) 
     a, b = covariances[::2], covariances[1::2]
 
     def distance(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The squared Mahalanobis length of the gap, and the log determinant. NaN for a singular matrix."""
+        """Return the gap's squared Mahalanobis length, and the log determinant. Both are NaN if it is singular."""
         variances, axes = np.linalg.eigh(matrix)
         variances = np.where(variances[:, :1] > 1e-10, variances, np.nan)
         return (np.einsum("gi,gij->gj", gap, axes) ** 2 / variances).sum(1), np.log(variances).sum(1)
@@ -82,3 +83,18 @@ def measures(x: np.ndarray, second: np.ndarray, group: np.ndarray, groups: int) 
         "bhattacharyya": affinity,
         "note": note,
     }
+
+
+def _obstacle(prepared: Prepared) -> str:
+    return "" if len(prepared.tokens.vowel.names) > 1 else "The data has only one vowel."
+
+
+ANALYSIS = Analysis(
+    "overlap",
+    "Overlap of two vowels",
+    "The Pillai score and Bhattacharyya affinity, per talker and pooled",
+    overlap,
+    measure="pillai",
+    asks="vowels",
+    obstacle=_obstacle,
+)

@@ -4,16 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.data import headers
-from core.data.columns import renumber
 from core.data.dataset import Dataset
 from core.data.labels import Labels
-from core.data.load import load
-from core.data.long_tables import first_rows
+from core.data.notation import first_rows, renumber
 from core.data.numbers import read_numbers
 from core.data.source import Source
 from core.errors import InputError, NeedsMapping
 from core.monitor import Monitor
+from core.reading import headers
+from core.reading.load import load
 from core.words import listed, quoted
 
 _BLANK = ("", "NA")

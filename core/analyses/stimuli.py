@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.data.cues import Cue
 from core.data.dataset import Dataset
 from core.data.labels import Labels, tidy
 from core.data.preparation import Prepared
@@ -29,11 +28,8 @@ class Stimuli:
     def of(cls, table: Dataset, rows: np.ndarray, talker: Labels, prepared: Prepared, reference: str) -> "Stimuli":
         """Take some rows of a table, measured as the study measures its tokens. `reference` serves unknown talkers."""
         preparation, known = prepared.preparation, prepared.speech.talker.names
-        cues = table.cues
-        if preparation.points and table.tracks.points:
-            cues = cues | table.tracks.average(preparation.points)
-        vowel = table.vowel.renamed(preparation.vowel_name)
-        tokens = Tokens(np.arange(len(table)), table.talker, vowel, cues, table.tracks).take(rows)
+        points = preparation.points if table.tracks.points else ()
+        tokens = Tokens.of(table, table.vowel.renamed(preparation.vowel_name), points).take(rows)
 
         strangers, reference = sorted(set(talker.names) - set(known)), tidy(reference)
         who = f"The stimuli of {listed(map(quoted, strangers), 3)}"
@@ -52,7 +48,7 @@ class Stimuli:
 
     def complete(self, cues: tuple[str, ...], speech: Tokens) -> np.ndarray:
         """Mask the stimuli that have every cue."""
-        has_dct = any(Cue.parse(cue).order is not None for cue in cues)
+        has_dct = any(speech.cue(cue).order is not None for cue in cues)
         if has_dct and len(timed(self.tokens.tracks.points)) != len(timed(speech.tracks.points)):
             raise InputError("DCT cues need the stimuli measured at as many time points as the data.")
         try:

@@ -1,1 +1,1 @@
-"""Files to tables, tables to tokens, and the tokens that a study keeps."""
+"""The dataset with its columns and cues, and the tokens that a study keeps of it."""

@@ -1,24 +1,33 @@
 """All the tokens of one or more files, and an account of every row that did not become one."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from core.data.columns import as_column, find_column, read_labels
+from core.data.column import Column
+from core.data.cues import STANDARD, Cue, split_name, standard_cue
 from core.data.labels import Labels
+from core.data.notation import as_column, find_column, find_header, read_labels
+from core.data.numbers import LARGEST, LEAST_HZ, read_numbers
 from core.data.source import Source
-from core.data.tracks import Tracks
+from core.data.tracks import Tracks, geometric_mean, middle, plain_mean
 from core.errors import NeedsMapping, NoSuchValue
+from core.words import listed, quoted
 
-CUE_ORDER = ("F0", "F1", "F2", "F3", "duration")
-FILE_COLUMN = "source file"
+# The formants above F3, in Hz and perhaps at a time point: F4, "F4 (Hz)", f5_50 or sF4, but not F4_z.
+_HIGHER_FORMANT = re.compile(r"(?i)[sp]?f(ormant)?[ _]?[4-6]([\W_]+(hz|mid|mean|\d+%?)\W*)*")
+_HERTZ = re.compile(r"(?i)[\W_]+hz\W*$")
 
 
 class Dropped(NamedTuple):
+    """Rows of a file that became no token."""
+
     file: str
     rows: np.ndarray
     reason: str
@@ -39,16 +48,18 @@ class Dataset:
     source: Source
     talker: Labels
     vowel: Labels
-    # Frequencies in Hz and duration in ms. NaN is a missing value.
+    # The standard cues that it has: frequencies in Hz and duration in ms. NaN is a missing value.
     cues: dict[str, np.ndarray]
     tracks: Tracks
-    # The file's own columns as text, a row per token.
+    # The file's own columns as they were typed, a row per token.
     table: dict[str, pa.ChunkedArray]
+    # Its other numeric columns that change within a token. Each function gives tokens × the points of `tracks`.
+    other_tracks: dict[str, Callable[[], np.ndarray]]
     # Where each token starts.
     file: Labels
     row_numbers: np.ndarray
     rows: int
-    # Role to column, in the notation of `core.data.columns`.
+    # Role to column, in the notation of `core.data.notation`.
     mapping: dict[str, str]
     # The roles gender, response and listener, where the file has them.
     others: dict[str, Labels]
@@ -57,82 +68,120 @@ class Dataset:
     dropped: tuple[Dropped, ...]
     missing: tuple[Missing, ...]
     notes: tuple[str, ...]
-    _labels: dict[str, Labels] = field(default_factory=dict, repr=False)
+    _columns: dict[str, Column] = field(default_factory=dict, repr=False)
+    _derived: dict[str, Column] = field(default_factory=dict, repr=False)
+    _cues: dict[str, Cue] = field(default_factory=dict, repr=False)
 
     def __len__(self) -> int:
         return len(self.talker)
 
+    def column(self, name: str) -> Column:
+        """Return a role's or a column's cells, typed. The name may be in the notation of `core.data.notation`."""
+        header = None if name in self._roles else find_column(name, self.table)
+        if header:
+            return self._typed(header)
+        if name not in self._derived:
+            self._derived[name] = Column(
+                as_column(self._roles.get(name) or self._read_labels(name)), self.source.decimal
+            )
+        return self._derived[name]
+
     def labels(self, name: str) -> Labels:
-        """A role's or a column's values."""
-        roles = {"talker": self.talker, "vowel": self.vowel, **self.others}
-        if name in roles:
-            return roles[name]
-        if name not in self._labels:
-            try:
-                self._labels[name] = read_labels(name, self.table)
-            except NeedsMapping as error:
-                raise NoSuchValue(str(error)) from error
-        return self._labels[name]
-
-    def total_over_rows(self, cue: str) -> tuple[float, int]:
-        return self.row_totals.get(cue) or total_of(self.cues[cue])
-
-    def holds_cue(self, name: str) -> bool:
-        """Say whether the name is that of a cue, or of a column that a cue was read from."""
-        columns = [column for role, column in self.mapping.items() if role.partition("@")[0] in CUE_ORDER]
-        return name in self.cues or find_column(name, self.table) in columns
+        """Return a role's or a column's values as labels."""
+        return self._roles[name] if name in self._roles else self.column(name).labels
 
     def other_columns(self) -> list[str]:
-        """The columns that hold no cue, talker or vowel."""
-        played = {
-            column for role, column in self.mapping.items() if role not in ("gender", "response", "listener", "token")
-        }
+        """List the columns that hold no standard cue, talker or vowel."""
+        descriptive = ("gender", "response", "listener", "token")
+        played = {column for role, column in self.mapping.items() if role not in descriptive}
         return [name for name in self.table if name not in played and name not in ("talker", "vowel")]
 
+    @cached_property
+    def other_cues(self) -> list[str]:
+        """The further columns that can serve as cues."""
+        labelling = set(self.mapping.values())
+        columns = [name for name in self.other_columns() if name not in labelling]
+        numeric = [name for name in columns if self._typed(name).is_numeric]
+        return [name for name in dict.fromkeys([*numeric, *self.other_tracks]) if not standard_cue(name)]
+
+    def cue(self, name: str) -> Cue:
+        """Return the cue of that name: a standard one, which the data may lack, or any numeric column."""
+        if name not in self._cues:
+            self._cues[name] = standard_cue(name) or self._cue_in_column(name) or self._other_cue(name)
+        return self._cues[name]
+
+    def holds_cue(self, name: str) -> bool:
+        """Say whether the name is that of a standard cue of the data, or of a column that one was read from."""
+        return name in self.cues or self._cue_in_column(name) is not None
+
+    def other_values(self, measure: str, points: tuple[str, ...] = ()) -> np.ndarray:
+        """Return each token's value of one of `other_cues`. A track is averaged over the points, or its middle."""
+        is_frequency = self.cue(measure).kind == "frequency"
+        if measure in self.other_tracks:
+            chosen = [self.tracks.find(point) for point in points or middle(self.tracks.points)]
+            average = geometric_mean if is_frequency else plain_mean
+            return average(self.other_track(measure)[:, chosen])
+        if is_frequency:
+            return _in_hertz(read_numbers(self.table[measure], self.source.decimal, hertz=True).values)
+        return self._typed(measure).numbers.values
+
+    def other_track(self, measure: str) -> np.ndarray:
+        """Return one of `other_tracks` as tokens × points."""
+        track = self.other_tracks[measure]()
+        return _in_hertz(track) if self.cue(measure).kind == "frequency" else track
+
+    def total_over_rows(self, cue: str) -> tuple[float, int]:
+        """Return the sum and count of a standard cue's values over the file's rows."""
+        return self.row_totals.get(cue) or total_of(self.cues[cue])
+
     def dropped_counts(self) -> dict[str, int]:
+        """Count the dropped rows by reason."""
         counts: Counter[str] = Counter()
         for _, rows, reason in self.dropped:
             counts[reason] += len(rows)
         return dict(counts)
 
+    @property
+    def _roles(self) -> dict[str, Labels]:
+        return {"talker": self.talker, "vowel": self.vowel, **self.others}
+
+    def _typed(self, header: str) -> Column:
+        if header not in self._columns:
+            self._columns[header] = Column(self.table[header], self.source.decimal)
+        return self._columns[header]
+
+    def _read_labels(self, notation: str) -> Labels:
+        try:
+            return read_labels(notation, self.table)
+        except NeedsMapping as error:
+            raise NoSuchValue(str(error)) from error
+
+    def _cue_in_column(self, name: str) -> Cue | None:
+        """Return the standard cue that was read from this column, if any."""
+        header = find_header(name, {*self.table, *self.mapping.values()})
+        cues = (standard_cue(role) for role, column in self.mapping.items() if column == header)
+        return next(filter(None, cues), None)
+
+    def _other_cue(self, name: str) -> Cue:
+        header, point, order = find_header(name, self.other_cues), "", None
+        if header is None:
+            measure, point, order = split_name(name)
+            header = find_header(measure, self.other_cues)
+        if header is None:
+            choices = listed([*(cue for cue in STANDARD if cue in self.cues), *self.other_cues], 20)
+            raise NoSuchValue(f"{quoted(name)} is not a cue. The data has {choices}; F1@20 and F1.dct1 are dynamic.")
+        if _HIGHER_FORMANT.fullmatch(header):
+            cue = Cue(header, "frequency", "Hz", _HERTZ.sub("", header))
+        else:
+            cue = Cue(header, "other", "", header)
+        return replace(cue, point=point, order=order)
+
 
 def total_of(values: np.ndarray) -> tuple[float, int]:
+    """Return the sum and count of the values that are present."""
     return float(np.nansum(values)), int(np.count_nonzero(~np.isnan(values)))
 
 
-def concatenate(parts: Sequence[Dataset], source: Source) -> Dataset:
-    """What one file lacks is missing for its tokens."""
-    sizes = [len(part) for part in parts]
-    file = Labels.concatenate([part.file for part in parts])
-    cues = [cue for cue in CUE_ORDER if any(cue in part.cues for part in parts)]
-
-    def column(name: str) -> pa.ChunkedArray:
-        pieces = [part.table[name].chunks if name in part.table else [pa.repeat("", len(part))] for part in parts]
-        return pa.chunked_array([chunk for chunks in pieces for chunk in chunks], pa.string())
-
-    def totals(cue: str) -> tuple[float, int]:
-        pairs = [part.total_over_rows(cue) for part in parts if cue in part.cues]
-        return sum(total for total, _ in pairs), sum(count for _, count in pairs)
-
-    return Dataset(
-        name=source.name,
-        source=source,
-        talker=Labels.concatenate([part.talker for part in parts]),
-        vowel=Labels.concatenate([part.vowel for part in parts]),
-        cues={cue: np.concatenate([p.cues.get(cue, np.full(len(p), np.nan)) for p in parts]) for cue in cues},
-        tracks=Tracks.concatenate([part.tracks for part in parts], sizes),
-        table={name: column(name) for name in dict.fromkeys(name for part in parts for name in part.table)}
-        | {FILE_COLUMN: as_column(file)},
-        file=file,
-        row_numbers=np.concatenate([part.row_numbers for part in parts]),
-        rows=sum(part.rows for part in parts),
-        mapping={role: name for part in reversed(parts) for role, name in part.mapping.items()},
-        others={
-            role: Labels.concatenate([part.others.get(role, Labels.constant("", len(part))) for part in parts])
-            for role in sorted({role for part in parts for role in part.others})
-        },
-        row_totals={cue: totals(cue) for cue in cues},
-        dropped=tuple(dropped for part in parts for dropped in part.dropped),
-        missing=tuple(missing for part in parts for missing in part.missing),
-        notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
-    )
+def _in_hertz(values: np.ndarray) -> np.ndarray:
+    """Take what no formant can be for a missing value."""
+    return np.where((values >= LEAST_HZ) & (values < LARGEST), values, np.nan)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import msgspec
 import numpy as np
 
+from core.data.vocabulary import cell_text
 from core.errors import NoSuchValue
 from core.settings import Settings
 
@@ -119,7 +120,7 @@ def _checksums(dataset: "Dataset", positions: np.ndarray) -> Sequence[str]:
     """Return a short checksum of each token's other cells."""
     columns = [dataset.table[name].take(positions).to_pylist() for name in sorted(dataset.other_columns())]
     rows = zip(*columns, strict=True) if columns else [()] * len(positions)
-    return [hashlib.sha256("\0".join(map(str.strip, row)).encode()).hexdigest()[:8] for row in rows]
+    return [hashlib.sha256("\0".join(cell_text(cell).strip() for cell in row).encode()).hexdigest()[:8] for row in rows]
 
 
 def _require_positions(positions: np.ndarray, dataset: "Dataset") -> None:

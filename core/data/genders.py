@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from core.data.headers import LAYOUTS, WORDS
 from core.data.labels import tidy
 from core.data.preparation import Prepared
+from core.data.vocabulary import FEMALE, MALE, MISSING
 from core.errors import InputError, NeedsGenders
 from core.words import listed, quoted
 
@@ -21,10 +21,10 @@ def genders(prepared: Prepared, women: tuple[str, ...] = (), men: tuple[str, ...
     own_female, own_male = ({tidy(name).casefold() for name in given} for given in (women, men))
     if own_female & own_male:
         raise InputError(f"The gender label {quoted(min(own_female & own_male))} cannot mean both women and men.")
-    is_female = np.isin(names, list(own_female or WORDS["female"] - own_male))
-    is_male = np.isin(names, list(own_male or WORDS["male"] - own_female))
+    is_female = np.isin(names, list(own_female or FEMALE - own_male))
+    is_male = np.isin(names, list(own_male or MALE - own_female))
 
-    given = tuple(name for name in labels.names if name not in LAYOUTS.missing)
+    given = tuple(name for name in labels.names if name not in MISSING)
     understood = np.count_nonzero(is_female | is_male)
     if not (is_female.any() and is_male.any()) and understood < len(given):
         raise NeedsGenders(

@@ -13,23 +13,25 @@ _DIGITS = re.compile(r"([0-9]{1,18})")
 
 
 def tidy(text: str) -> str:
-    """Stray spaces and Unicode composition make no new category. Nothing else about a label changes."""
+    """Even out stray spaces and Unicode composition. Nothing else about a label changes."""
     return " ".join(unicodedata.normalize("NFC", text.translate(_INVISIBLE)).split())
 
 
 def natural_order(name: str) -> tuple[list[Any], str]:
-    """Sorts talker 2 before talker 10."""
+    """Return a key that sorts talker 2 before talker 10."""
     return [int(part) if i % 2 else part for i, part in enumerate(_DIGITS.split(name))], name
 
 
 @dataclass(frozen=True, eq=False)
 class Labels:
+    """Each row's value, as a position among the names."""
+
     codes: np.ndarray
     names: tuple[str, ...]
 
     @classmethod
     def of(cls, codes: np.ndarray, names: Sequence[str]) -> "Labels":
-        """Equal names merge, and the names are sorted so that row order leaves no trace."""
+        """Merge equal names, and sort them so that row order leaves no trace."""
         distinct = sorted(set(names), key=natural_order)
         position = {name: i for i, name in enumerate(distinct)}
         return cls(np.array([position[name] for name in names], np.int32).take(codes), tuple(distinct))
@@ -51,7 +53,7 @@ class Labels:
         return self.names[self.codes[row]]
 
     def take(self, rows: np.ndarray) -> "Labels":
-        """Names that no longer occur are dropped."""
+        """Return some of the rows, without the names that no longer occur."""
         codes = self.codes[rows]
         used = np.bincount(codes, minlength=len(self.names)) > 0
         if used.all():
@@ -63,11 +65,13 @@ class Labels:
         return Labels.of(self.codes, [rename(name) for name in self.names])
 
     def joined(self, other: "Labels") -> "Labels":
+        """Return each row's two values as one, with a space between."""
         width = len(other.names)
         pairs, codes = np.unique(self.codes.astype(np.int64) * width + other.codes, return_inverse=True)
         return Labels.of(codes, [f"{self.names[p // width]} {other.names[p % width]}".strip() for p in pairs])
 
     def among(self, names: Sequence[str]) -> np.ndarray:
+        """Mask the rows that have one of these values."""
         wanted = set(names)
         chosen = np.array([name in wanted for name in self.names], bool)
         return chosen[self.codes] if chosen.any() else np.zeros(len(self), bool)

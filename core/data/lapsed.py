@@ -3,16 +3,14 @@
 from collections.abc import Container, Iterable
 from dataclasses import replace
 
-from core.data.cues import Cue
 from core.data.dataset import Dataset
-from core.data.exclusions import Exclusion, TokenMark, as_marks, as_numbers, carried_over
+from core.data.exclusions import TokenMark, as_numbers
 from core.data.labels import tidy
-from core.data.load import load
 from core.data.preparation import STAGES, Preparation, Prepared, prepare
 from core.data.rules import Filter
+from core.data.tokens import Tokens
 from core.data.tracks import point_name
-from core.errors import InputError, NoSuchValue
-from core.monitor import Monitor
+from core.errors import NoSuchValue
 from core.words import counted, listed, quoted
 
 
@@ -40,7 +38,7 @@ def prepare_leniently(dataset: Dataset, settings: Preparation) -> Prepared:
 
     renamed = present(settings.rename, dataset.vowel.names, "renaming")
     points = present([*map(point_name, settings.points)], dataset.tracks.points, "the time point")
-    measured = [cue for cue in settings.require if Cue.parse(cue).base in dataset.cues]
+    measured = [cue for cue in settings.require if _has_cue(dataset, cue)]
     required = present(settings.require, measured, "requiring")
     exclude = as_numbers(settings.exclude, dataset)
     if gone := [each.describe() for each in exclude if isinstance(each, TokenMark)]:
@@ -54,26 +52,17 @@ def prepare_leniently(dataset: Dataset, settings: Preparation) -> Prepared:
     return replace(prepare(dataset, settings), lapsed=tuple(f"No longer applies: {what}." for what in lapsed))
 
 
-def exclusions_in(
-    after: Dataset, exclusions: Iterable[Exclusion], before: Dataset, monitor: Monitor
-) -> tuple[Exclusion, ...]:
-    """Follow excluded tokens into a new reading of their files, which may have other columns, other rows or both."""
-    marks = as_marks(exclusions, before)
-    if not marks or after.source.sheet != before.source.sheet:
-        return as_numbers(marks, after)
-    if after.source.checksums != before.source.checksums:
-        try:
-            # A mark describes its token by the earlier columns, so the new rows are first read by those.
-            before = load(before.source.replace(checksums=()), monitor)
-        except InputError:
-            return as_numbers(marks, after)
-        return carried_over(marks, before, after)
-    return carried_over(exclusions, before, after)
+def _has_cue(dataset: Dataset, name: str) -> bool:
+    try:
+        Tokens.of(dataset, dataset.vowel, ()).has(name)
+    except NoSuchValue:
+        return False
+    return True
 
 
 def _values(rule: Filter, dataset: Dataset) -> set[str] | None:
     """Return the values that a rule could name, or None if its column is gone."""
-    if rule.column in dataset.cues and not (rule.keep or rule.drop):
+    if rule.column in (*dataset.cues, *dataset.other_tracks) and not (rule.keep or rule.drop):
         return set()
     try:
         return set(dataset.labels(rule.column).names)

@@ -1,6 +1,6 @@
 """Which tokens a study keeps, and under which vowel labels. The dataset itself never changes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 
 from core.data import transcription
+from core.data.cues import split_name
 from core.data.exclusions import Exclusion, TokenMark, as_numbers
 from core.data.labels import Labels, tidy
 from core.data.rules import Filter, require_values
@@ -47,6 +48,7 @@ class Preparation(Settings, frozen=True):
             "Outliers past",
             "Exclude a token whose F1 and F2 lie past this Mahalanobis distance from the mean of its talker and vowel. "
             "0 is off. No token can lie past 3 in a group of fewer than 11.",
+            step=0.5,
             ge=0,
             le=100,
         ),
@@ -57,6 +59,7 @@ class Preparation(Settings, frozen=True):
     ] = 0
 
     def vowel_name(self, label: str) -> str:
+        """Return what a vowel of the file is called in the study."""
         if label in self.rename:
             return tidy(self.rename[label]) or label
         label = transcription.strip_stress(label) if self.strip_stress else label
@@ -112,7 +115,7 @@ class Prepared:
             raise InputError(f"No tokens are left. Excluded: {'; '.join(reasons)}.")
 
     def notes(self) -> list[str]:
-        """All that was dropped, missing or assumed, as sentences."""
+        """Say in sentences all that was dropped, missing or assumed."""
         dataset = self.dataset
         notes = [f"{counted(count, 'row')} dropped: {reason}." for reason, count in dataset.dropped_counts().items()]
         notes += [f"{counted(len(rows), 'token')} excluded: {reason}." for reason, rows in self.excluded.items()]
@@ -122,7 +125,7 @@ class Prepared:
         return [*self.lapsed, *notes, *dataset.notes]
 
     def summary(self) -> dict[str, Any]:
-        """What `vowelgui inspect --json` prints."""
+        """Return what `vowelgui inspect --json` prints."""
         dataset, tokens = self.dataset, self.tokens
         columns = {role: c if c in dataset.table else c.partition("[")[0] for role, c in dataset.mapping.items()}
         if "start" in columns:
@@ -142,6 +145,7 @@ class Prepared:
             "cues": cues,
             "dropped": [{"reason": reason, "count": count} for reason, count in dropped.items()],
             "missing": [dict(zip(("cue", "reason", "count", "first"), m, strict=True)) for m in dataset.missing],
+            "other_cues": dataset.other_cues,
             "mapping": dataset.mapping,
             "time_points": list(tokens.tracks.points),
             "vowel_labels": list(tokens.vowel.names),
@@ -151,14 +155,12 @@ class Prepared:
 
 def prepare(dataset: "Dataset", settings: Preparation) -> Prepared:
     """Rename the vowels, clean the tokens, and mark those that pass the filters."""
-    cues = dataset.cues | (dataset.tracks.average(settings.points) if settings.points else {})
     require_values("vowel", dataset.vowel, tuple(settings.rename))
-    vowel = dataset.vowel.renamed(settings.vowel_name)
-    tokens = Tokens(np.arange(len(dataset)), dataset.talker, vowel, cues, dataset.tracks)
+    tokens = Tokens.of(dataset, dataset.vowel.renamed(settings.vowel_name), settings.points)
     prepared = Prepared(dataset, settings, tokens, np.ones(len(tokens), bool), tokens, {})
 
     for rule in settings.cleaning:
-        prepared = prepared.cleaned(rule.rejects(dataset, cues)[prepared.speech.index], reason_of(rule, "cleaning"))
+        prepared = prepared.cleaned(rule.rejects(tokens)[prepared.speech.index], reason_of(rule, "cleaning"))
     for cue in settings.require:
         prepared = prepared.cleaned(~prepared.speech.has(cue), f"no {cue}")
     if settings.exclude:
@@ -173,7 +175,7 @@ def prepare(dataset: "Dataset", settings: Preparation) -> Prepared:
         reason = f"talker has fewer than {counted(settings.min_tokens, 'token')} of some vowel"
         prepared = prepared.cleaned(_of_sparse_talkers(prepared.speech, settings.min_tokens), reason)
     for rule in settings.filters:
-        prepared = prepared.filtered(rule.rejects(dataset, cues)[prepared.speech.index], reason_of(rule, "filters"))
+        prepared = prepared.filtered(rule.rejects(tokens)[prepared.speech.index], reason_of(rule, "filters"))
     return prepared
 
 
@@ -182,12 +184,14 @@ def reason_of(rule: Filter, stage: Stage) -> str:
     return f"{'filter' if stage == 'filters' else 'cleaning'}: {rule.describe()}"
 
 
-def usual_stage(column: str, dataset: "Dataset") -> Stage:
+def usual_stage(column: str, dataset: "Dataset", cue_sets: Iterable[Iterable[str]]) -> Stage:
     """Say where a new rule belongs: one on a cue removes bad measurements, and any other chooses what to study."""
-    return "cleaning" if dataset.holds_cue(column) else "filters"
+    in_use = {split_name(name)[0].casefold() for cues in cue_sets for name in cues}
+    return "cleaning" if dataset.holds_cue(column) or column.casefold() in in_use else "filters"
 
 
 def _distances(tokens: Tokens) -> np.ndarray:
+    """Return each token's Mahalanobis distance in F1 and F2 from the mean of its talker and vowel."""
     from core.gaussians import moments
 
     x = np.column_stack([tokens.cues["F1"], tokens.cues["F2"]])
@@ -203,6 +207,7 @@ def _distances(tokens: Tokens) -> np.ndarray:
 
 
 def _of_sparse_talkers(tokens: Tokens, minimum: int) -> np.ndarray:
+    """Mask the tokens of the talkers who have fewer than so many of some vowel."""
     cell = tokens.cells()
     size = np.bincount(cell)[cell]
     # Each token of a large enough cell adds its share of that one vowel.

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.data.labels import Labels, tidy
+from core.data.tokens import Tokens
 from core.errors import NoSuchValue
 from core.settings import Settings
 from core.words import listed, quoted
@@ -40,15 +41,15 @@ class Filter(Settings, frozen=True, omit_defaults=True):
             conditions.append("is not within {:g} to {:g}".format(*self.span))
         return f"{self.column} {', or '.join(conditions)}"
 
-    def rejects(self, dataset: "Dataset", cues: dict[str, np.ndarray]) -> np.ndarray:
-        """Mask the dataset's tokens that break the rule. `cues` are their values as the study measures them."""
-        rejected = np.zeros(len(dataset), bool)
+    def rejects(self, tokens: Tokens) -> np.ndarray:
+        """Mask those of all a dataset's tokens that break the rule."""
+        dataset, rejected = tokens.dataset, np.zeros(len(tokens), bool)
         if self.keep:
             rejected |= ~self._among(dataset, self.keep)
         if self.drop:
             rejected |= self._among(dataset, self.drop)
         if self.has_range:
-            values, (low, high) = self._numbers(dataset, cues), self.span
+            values, (low, high) = self._numbers(tokens), self.span
             rejected |= ~((values >= low) & (values <= high))
         return rejected
 
@@ -57,13 +58,11 @@ class Filter(Settings, frozen=True, omit_defaults=True):
         require_values(self.column, labels, names)
         return labels.among(names)
 
-    def _numbers(self, dataset: "Dataset", cues: dict[str, np.ndarray]) -> np.ndarray:
-        from core.data.columns import as_column
-        from core.data.numbers import read_numbers
-
-        if self.column in cues:
-            return cues[self.column]
-        return read_numbers(as_column(dataset.labels(self.column)), dataset.source.decimal).values
+    def _numbers(self, tokens: Tokens) -> np.ndarray:
+        """Return the column's numbers, or a cue's values as the study measures them."""
+        if self.column in tokens.cues or self.column in tokens.dataset.other_tracks:
+            return tokens.values(self.column)
+        return tokens.dataset.column(self.column).numbers.values
 
 
 def require_values(column: str, labels: Labels, names: tuple[str, ...]) -> None:

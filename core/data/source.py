@@ -5,14 +5,14 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from core.data.cues import STANDARD
 from core.errors import InputError
 from core.settings import Settings
 from resources import EXAMPLES
 
-FREQUENCIES = ("F0", "F1", "F2", "F3")
 # Only a table of listeners' responses has these.
 RESPONSE_ROLES = ("response", "listener")
-ROLES = ("talker", "vowel", *FREQUENCIES, "duration", "start", "end", "time", "token", "gender", *RESPONSE_ROLES)
+ROLES = ("talker", "vowel", *STANDARD, "start", "end", "time", "token", "gender", *RESPONSE_ROLES)
 LEGACY_ENCODINGS = ("cp1252", "mac_roman")
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
 
@@ -27,7 +27,7 @@ class Source(Settings, frozen=True):
     decimal: Literal["auto", "point", "comma"] = "auto"
     header_row: Annotated[int, msgspec.Meta(ge=1)] | Literal["auto", "none"] = "auto"
     duration_unit: Literal["auto", "s", "ms"] = "auto"
-    # Role to column, in the notation of `core.data.columns`. An empty column says that the table has none.
+    # Role to column, in the notation of `core.data.notation`. An empty column says that the table has none.
     columns: dict[str, str] = msgspec.field(default_factory=dict)
     # SHA-256 of each file when the study was saved.
     checksums: tuple[str, ...] = ()

@@ -18,13 +18,13 @@ _XSAMPA_SIGN = re.compile("|".join(map(re.escape, XSAMPA)))
 
 
 def strip_stress(label: str) -> str:
-    """Only from ARPAbet vowels: in X-SAMPA, 1 and 2 are vowels."""
+    """Take the stress digit off an ARPAbet vowel, and off no other: in X-SAMPA, 1 and 2 are vowels."""
     match = _ARPABET_VOWEL.fullmatch(label)
     return match[1] if match else label
 
 
 def arpabet_to_ipa(label: str) -> str:
-    """A stress digit stays, so that a change of notation merges no categories."""
+    """Return an ARPAbet vowel in IPA. A stress digit stays, so that a change of notation merges no categories."""
     match = _ARPABET_VOWEL.fullmatch(label)
     return ARPABET[match[1].upper()] + match[2] if match else label
 

@@ -13,7 +13,7 @@ from core.models import Model
 from core.models.listener import DECISIONS, Decision
 
 
-class Key(NamedTuple):
+class CellKey(NamedTuple):
     model: str
     normalizer: str
     cues: str
@@ -39,7 +39,7 @@ class FoldResult:
 
 @dataclass(eq=False)
 class Cell:
-    key: Key
+    key: CellKey
     design: Design
     condition: Condition
     learners: int

@@ -6,16 +6,16 @@ from functools import cached_property, lru_cache, partial
 import numpy as np
 
 from core import limits
-from core.data.cues import cue_set_name
+from core.data.cues import Cue, cue_set_name
 from core.data.labels import Labels
 from core.data.preparation import Prepared
 from core.data.tokens import Tokens
+from core.evaluation.folds import Folds, make_folds, usable
 from core.evaluation.intervals import Jackknife
-from core.evaluation.splits import Folds, Split, make_folds, usable
 from core.evaluation.trials import FOLDS, Part
 from core.models.listener import Counting, generator
 from core.normalization import Normalizer
-from core.study import Study
+from core.study import Split, Study
 
 ALL = "all"
 _CACHE_BYTES = 64_000_000
@@ -37,6 +37,10 @@ class Condition:
     @property
     def name(self) -> str:
         return cue_set_name(self.cues)
+
+    @property
+    def records(self) -> tuple[Cue, ...]:
+        return tuple(map(self.tokens.cue, self.cues))
 
     @property
     def title(self) -> str:
@@ -133,7 +137,9 @@ class Design:
         self.speech_folds = folds = make_folds(prepared, split, generator(study.seed, FOLDS))
         self.folds = folds.take(prepared.kept)
         subsets = self._subsets()
-        self.conditions = [self._condition(cues, *subset) for cues in study.cues for subset in subsets]
+        # A column may have been named in another letter case.
+        cue_sets = dict.fromkeys(tuple(dict.fromkeys(self.tokens.cue(n).name for n in cues)) for cues in study.cues)
+        self.conditions = [self._condition(cues, *subset) for cues in cue_sets for subset in subsets]
 
         # Subsets and cue sets reuse these. They do not refer to the design, so dropping it frees them at once.
         @lru_cache(max(1, _CACHE_BYTES // (100 * len(prepared.speech))))
@@ -155,13 +161,18 @@ class Design:
     def part(self, condition: Condition, fold: int, positions: np.ndarray) -> Part:
         """Return some of a condition's tokens as one side of that fold's trial."""
         vowel = Labels(condition.vowel.codes[positions], condition.vowel.names)
-        return Part(vowel, partial(self.cues, fold=fold, cues=condition.cues, rows=condition.rows[positions]))
+        rows = condition.rows[positions]
+        return Part(
+            vowel, self.tokens.talker.codes[rows], partial(self.cues, fold=fold, cues=condition.cues, rows=rows)
+        )
 
     def whole_conditions(self) -> list[Condition]:
         return [condition for condition in self.conditions if condition.subset == ALL]
 
     def _subsets(self) -> list[tuple[str, np.ndarray | bool]]:
-        if not (column := self.study.subset_by):
+        """Return each subset's name and the mask of its tokens. The whole comes last."""
+        column = self.study.subset_by
+        if not column:
             return [(ALL, True)]
         labels = self.prepared.labels(column)
         limits.require_at_most(len(labels.names), limits.SUBSETS, "values", f"The subset column {column}")

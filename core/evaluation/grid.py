@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
-from core.evaluation.cells import Cell, Key
+from core.evaluation.cells import Cell, CellKey
 from core.evaluation.design import Condition, Design
 from core.evaluation.scores import score
 from core.evaluation.trials import Outcome, Trainer, Trial, learners_of
-from core.models import Listener, Model
+from core.models import Model
 from core.models.listener import Decision
 from core.monitor import Monitor
 
@@ -30,9 +31,9 @@ class Watched(NamedTuple):
 class Grid:
     """What is finished so far."""
 
-    cells: dict[Key, Cell]
-    skipped: dict[Key, str]
-    watched: dict[Key, Watched]
+    cells: dict[CellKey, Cell]
+    skipped: dict[CellKey, str]
+    watched: dict[CellKey, Watched]
 
     def copy(self) -> "Grid":
         return Grid(dict(self.cells), dict(self.skipped), dict(self.watched))
@@ -48,65 +49,65 @@ class GridRun:
     def __init__(self, design: Design, report: Callable[[Grid], None], snapshots: bool) -> None:
         self.design, self.report = design, report
         self.grid = Grid({}, {}, {})
-        self._unfinished: dict[Key, Cell] = {}
-        self._conditions: dict[Trial, Condition] = {}
+        self._unfinished: dict[CellKey, Cell] = {}
+        # The listener's name and the condition of each trial under way.
+        self._places: dict[Trial, tuple[str, Condition]] = {}
         study = design.study
-        sizes = [m.snapshot_size(c.cues, len(c.vowel.names)) for m in study.models for c in design.conditions]
+        sizes = [m.snapshot_size(c.records, len(c.vowel.names)) for m in study.models for c in design.conditions]
         room = SNAPSHOT_BUDGET // max(1, sum(sizes) * len(study.normalizers))
         self.snapshots = max(3, min(SNAPSHOTS, room)) if snapshots else 0
+        self._decisions = study.decisions
 
     def run(self, monitor: Monitor, threads: int) -> Grid:
-        study = self.design.study
-        folds = sum(len(condition.tests) for condition in self.design.conditions)
+        study, conditions, skipped = self.design.study, self.design.conditions, self.grid.skipped
+        folds = sum(len(condition.tests) for condition in conditions)
         learners = folds * sum(learners_of(listener, study) for listener in study.models)
         Trainer(study, monitor, threads, "Training", learners).run(self._trials(), score, self._gather)
         # A skip may be found on any thread's turn, so they are put in the study's order.
-        keys = [_key(m, name, c) for m in study.models for c in self.design.conditions for name in study.normalizers]
-        return replace(self.grid, skipped={key: self.grid.skipped[key] for key in keys if key in self.grid.skipped})
+        keys = [_key(name, account, c) for name in study.variants for c in conditions for account in study.normalizers]
+        return replace(self.grid, skipped={key: skipped[key] for key in keys if key in skipped})
 
     def _trials(self) -> Iterator[Trial]:
         design, study = self.design, self.design.study
-        for listener in study.models:
-            for condition in design.conditions:
-                if condition.obstacle:
-                    self.grid.skipped.update(
-                        {_key(listener, n, condition): condition.obstacle for n in study.normalizers}
-                    )
-                for turn, (fold, test) in enumerate(condition.tests.items()):
-                    training = design.part(condition, fold, condition.training(fold))
-                    tests = [design.part(condition, fold, test)]
-                    trial = Trial(listener, condition.cues, fold, training, tests, learners_of(listener, study))
-                    if turn == 0:
-                        watch = partial(self._watch, listener, condition, fold)
-                        trial = replace(trial, watch=watch, snapshots=self.snapshots)
-                    self._conditions[trial] = condition
-                    yield trial
+        for (name, _, listener), condition in product(study.variants.values(), design.conditions):
+            if condition.obstacle:
+                self.grid.skipped.update(
+                    {_key(name, each, condition): condition.obstacle for each in study.normalizers}
+                )
+            for turn, (fold, test) in enumerate(condition.tests.items()):
+                training = design.part(condition, fold, condition.training(fold))
+                tests = [design.part(condition, fold, test)]
+                trial = Trial(listener, condition.records, fold, training, tests, learners_of(listener, study))
+                if turn == 0:
+                    trial = replace(trial, watch=partial(self._watch, name, condition, fold), snapshots=self.snapshots)
+                self._places[trial] = name, condition
+                yield trial
 
-    def _watch(self, listener: Listener, condition: Condition, fold: int, models: dict[str, Model]) -> None:
+    def _watch(self, listener: str, condition: Condition, fold: int, models: dict[str, Model]) -> None:
         for account, model in models.items():
             self.grid.watched[_key(listener, account, condition)] = Watched(model, condition, fold)
         self.report(self.grid)
 
     def _gather(self, outcome: Outcome) -> None:
         trial, grid = outcome.trial, self.grid
-        condition, decision = self._conditions[trial], self.design.study.decisions[trial.listener.name()]
+        listener, condition = self._places[trial]
         for account, reason in outcome.skipped.items():
-            key = _key(trial.listener, account, condition)
+            key = _key(listener, account, condition)
             grid.skipped.setdefault(key, reason)
             grid.watched.pop(key, None)
         for account, (result,) in outcome.measures.items():
-            key = _key(trial.listener, account, condition)
+            key = _key(listener, account, condition)
             if key not in self._unfinished:
-                self._unfinished[key] = Cell(key, self.design, condition, trial.learners, decision)
+                self._unfinished[key] = Cell(key, self.design, condition, trial.learners, self._decisions[listener])
             self._unfinished[key].add(trial.fold, len(trial.training.vowel), outcome.models[account], result)
         if outcome.learner + 1 < trial.learners:
             return
-        del self._conditions[trial]
+        del self._places[trial]
         if trial.fold == max(condition.tests):
             grid.cells.update({key: cell for key, cell in self._unfinished.items() if key not in grid.skipped})
             self._unfinished.clear()
             self.report(grid)
 
 
-def _key(listener: Listener, account: str, condition: Condition) -> Key:
-    return Key(listener.name(), account, condition.name, condition.subset)
+def _key(listener: str, account: str, condition: Condition) -> CellKey:
+    return CellKey(listener, account, condition.name, condition.subset)

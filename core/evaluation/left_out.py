@@ -1,18 +1,16 @@
 """Every row and token that a study does not analyse, with the reason. The window and the exports list the same."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from core.data.preparation import Prepared
 from core.errors import InputError
 from core.evaluation.design import Design
 from core.study import Study
+from core.tables import Columns, stack
 from core.words import counted, listed
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,11 +51,7 @@ class LeftOut:
         notes = [f"{counted(len(rows), 'token')}: {reason}." for reason, rows in self.partly.items()]
         return notes + self.prepared.notes()
 
-    def table(self) -> "pd.DataFrame":
-        import pandas as pd
-
-        from core.tables import Columns, stack
-
+    def table(self) -> pd.DataFrame:
         dataset = self.prepared.dataset
         parts: list[Columns] = [
             {"file": file, "row": rows, "token": np.nan, "talker": "", "vowel": "", "reason": reason}

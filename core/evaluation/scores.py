@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from core.data.labels import Labels
+from core.evaluation.tally import tally
+from core.gaussians import moments
 from core.models import Model
 from core.monitor import Monitor
 
@@ -26,8 +28,6 @@ def score(model: Model, x: np.ndarray, vowel: Labels, rng: "np.random.Generator 
 
     With no `rng`, the test is exact even for a model that would sample it.
     """
-    from core.evaluation.tally import tally
-
     known = len(model.vowels)
     own = Labels(np.arange(len(vowel.names)), vowel.names).places_in(model.vowels)
     heard, confusion = np.empty(len(x), np.int16), np.zeros((2, len(vowel.names), known))
@@ -48,15 +48,13 @@ def score(model: Model, x: np.ndarray, vowel: Labels, rng: "np.random.Generator 
 
 
 def chunks(tokens: int, numbers_per_token: int) -> Iterator[slice]:
-    """Pieces of a table that bound the memory of tokens × vowels × cues."""
+    """Yield pieces of a table that bound the memory of tokens × vowels × cues."""
     size = max(256, 400_000 // numbers_per_token)
     return (slice(start, start + size) for start in range(0, tokens, size))
 
 
 def separability(x: np.ndarray, vowel: np.ndarray, vowels: int) -> float:
-    """The index of Persson & Jaeger's supplement: the spread of the vowel means over the spread within vowels."""
-    from core.gaussians import moments
-
+    """Return Persson & Jaeger's index: the spread of the vowel means over the spread within vowels."""
     counts, means, covariances = moments(x, vowel, vowels)
     present = counts > 0
     within = (counts[present] - 1) @ np.trace(covariances[present], axis1=1, axis2=2)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from core.data.cues import Cue
 from core.data.labels import Labels
 from core.errors import Unsupported
 from core.models import Listener, Model
@@ -23,6 +24,7 @@ class Part(NamedTuple):
     """The tokens on one side of a trial."""
 
     vowel: Labels
+    talker: np.ndarray
     # From an account's name to tokens × cues. It raises Unsupported where the account is undefined.
     values: Callable[[str], np.ndarray]
 
@@ -32,7 +34,7 @@ class Trial:
     """What trains a listener and what tests it, under each of the study's accounts. Vowels correspond by name."""
 
     listener: Listener
-    cues: tuple[str, ...]
+    cues: tuple[Cue, ...]
     # Keys the random streams.
     fold: int
     training: Part
@@ -107,7 +109,9 @@ class Trainer:
             self._monitor.check()
             try:
                 x = trial.training.values(account)
-                training = Training(x, vowel.codes, trial.cues, vowel.names, self._study.counting)
+                training = Training(
+                    x, vowel.codes, trial.training.talker, trial.cues, vowel.names, self._study.counting
+                )
                 prepared[account] = trial.listener.prepare(training)
             except Unsupported as reason:
                 skipped[account] = str(reason)

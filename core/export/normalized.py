@@ -1,6 +1,6 @@
 """The tokens with their normalized values beside the file's own columns."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -10,14 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core import limits
-from core.data.columns import as_column
+from core.data.cues import STANDARD, Cue
+from core.data.notation import as_column
 from core.data.numbers import read_numbers
 from core.data.preparation import Prepared
-from core.data.source import FREQUENCIES
+from core.data.tokens import Tokens
 from core.errors import InputError, Unsupported
 from core.export.spreadsheets import SHEET_ROWS, write_csv, write_workbook
 from core.monitor import Monitor
-from core.normalization import ACCOUNTS
+from core.normalization import Normalizer
 from core.normalization.coverage import coverage
 from core.study import Study
 from core.words import counted, listed
@@ -36,7 +37,7 @@ def normalized_table(study: Study, prepared: Prepared, monitor: Monitor | None =
     """Return a row per token, in the file's order. A talker's parameters come from the whole speech, filters aside."""
     monitor = monitor or Monitor()
     prepared.require_tokens()
-    tokens, columns, notes = prepared.tokens, _own_columns(prepared), []
+    tokens, columns, notes = prepared.tokens, _own_columns(study, prepared), []
 
     def add(name: str, values: pa.Array | pa.ChunkedArray) -> None:
         """The name goes to the new values, since a script that reads it expects those."""
@@ -50,7 +51,7 @@ def normalized_table(study: Study, prepared: Prepared, monitor: Monitor | None =
         monitor.progress(i / len(study.normalizers), "Normalizing")
         normalizer = study.normalizer(name, prepared)
         try:
-            values_of = {cue: normalizer.apply(cue) for cue in _cues(study, name, tokens.cues)}
+            values_of = {cue: normalizer.apply(cue) for cue in _cues(study, normalizer)}
         except Unsupported as reason:
             if len(study.normalizers) == 1:
                 raise InputError(f"{name} cannot be applied: {reason}.") from reason
@@ -82,7 +83,7 @@ def normalized_file(study: Study, prepared: Prepared, name: str, monitor: Monito
     return partial(write_csv, [table], monitor=monitor, separator="\t" if ending == ".tsv" else ","), notes
 
 
-def _own_columns(prepared: Prepared) -> dict[str, pa.Array | pa.ChunkedArray]:
+def _own_columns(study: Study, prepared: Prepared) -> dict[str, pa.Array | pa.ChunkedArray]:
     """Return the file's columns, and the talker, vowel and cues where the file does not hold them as they are used."""
     dataset, tokens = prepared.dataset, prepared.tokens
     whole = len(tokens) == len(dataset)
@@ -96,6 +97,9 @@ def _own_columns(prepared: Prepared) -> dict[str, pa.Array | pa.ChunkedArray]:
     for cue, values in tokens.cues.items():
         if dataset.mapping.get(cue) not in columns or (prepared.preparation.points and cue in tokens.tracks.values):
             derived[cue] = pa.array(values, from_pandas=True)
+    for measure in (named.measure for named in _named_cues(study, tokens)):
+        if measure in dataset.other_tracks:
+            derived[measure] = pa.array(tokens.values(measure), from_pandas=True)
     return columns | {_unused(name, "_new", columns): values for name, values in derived.items()}
 
 
@@ -120,9 +124,14 @@ def _with_numbers(table: pa.Table, prepared: Prepared) -> pa.Table:
     return pa.table(columns)
 
 
-def _cues(study: Study, name: str, present: dict[str, np.ndarray]) -> Sequence[str]:
-    account = ACCOUNTS[name]
-    cues = [cue for cue in FREQUENCIES if cue in present and cue in account.cues]
-    cues += ["duration"] if "duration" in present and (account.centres_duration or study.duration != "account") else []
-    dynamic = (cue for cue_set in study.cues for cue in cue_set if cue[:2] in account.cues and len(cue) > 2)
-    return [*cues, *dict.fromkeys(dynamic)]
+def _cues(study: Study, normalizer: Normalizer) -> list[str]:
+    """List the standard cues of the data and the study's others, as far as the account does anything to them."""
+    tokens = normalizer.tokens
+    cues = [*map(tokens.cue, tokens.cues), *_named_cues(study, tokens)]
+    return list(dict.fromkeys(c.name for c in cues if normalizer.account.covers(c) and normalizer.changes(c.name)))
+
+
+def _named_cues(study: Study, tokens: Tokens) -> list[Cue]:
+    """List the study's cues that are dynamic, or none of the standard ones."""
+    cues = (tokens.cue(name) for cue_set in study.cues for name in cue_set)
+    return [cue for cue in cues if cue.name not in STANDARD]

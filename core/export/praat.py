@@ -13,7 +13,7 @@ import numpy as np
 from core import limits
 from core.data.labels import Labels
 from core.errors import InputError, Unsupported
-from core.evaluation.cells import Cell
+from core.evaluation.cells import Cell, CellKey
 from core.evaluation.design import Design
 from core.export.ownership import Export
 from core.models.gla import GLA, Grammar
@@ -28,7 +28,7 @@ _NO_GRAMMAR = "Only a GLA listener has a grammar to export to Praat."
 # With more combinations of bins than this, only those that some token falls in get a tableau.
 _ALL_TABLEAUX = 2000
 _NAME_BYTES = 150
-_SPELLED = {" ": "_", "<": "under", ">": "over"}
+_SPELLED = {" ": "_", ":": "_", "<": "under", ">": "over"}
 
 
 def export_praat(
@@ -45,7 +45,7 @@ def export_praat(
 
 def praat_files(results: Results, monitor: Monitor) -> dict[str, Content]:
     """Return, by name, each cell's initial and trained grammars and its training and test tokens, of the first fold."""
-    cells = [cell for cell in results.grid.cells.values() if isinstance(cell.folds[0].model, Grammar)]
+    cells = [cell for key, cell in results.grid.cells.items() if results.variants[key.model].listener.has_grammar]
     if not cells:
         raise InputError(_NO_GRAMMAR)
 
@@ -58,7 +58,7 @@ def praat_files(results: Results, monitor: Monitor) -> dict[str, Content]:
             file.write(f"{line}\n".encode("utf-16-le"))
 
     stems = _stems(results.design)
-    return {f"{stems[cell.key[1:]]}_{ending}": partial(write, cell, ending) for cell in cells for ending in _ENDINGS}
+    return {f"{stems[cell.key]}_{ending}": partial(write, cell, ending) for cell in cells for ending in _ENDINGS}
 
 
 def praat_names(design: Design) -> list[str]:
@@ -68,16 +68,16 @@ def praat_names(design: Design) -> list[str]:
 
 def check_praat(design: Design) -> None:
     """Refuse, before any training, a study that has no grammar or one too large for Praat."""
-    listener = next((model for model in design.study.models if isinstance(model, GLA)), None)
-    if listener is None:
+    listeners = [model for model in design.study.models if isinstance(model, GLA)]
+    if not listeners:
         raise InputError(_NO_GRAMMAR)
-    for condition, account in product(design.conditions, design.study.normalizers):
+    for listener, condition, account in product(listeners, design.conditions, design.study.normalizers):
         for fold in list(condition.tests)[:1]:
             try:
                 x = design.cues(account, fold, condition.cues, condition.rows)
             except Unsupported:
                 continue
-            bins = Bins.fit(x[condition.training(fold)], listener.bin_counts(condition.cues))
+            bins = Bins.fit(x[condition.training(fold)], listener.bin_counts(condition.records))
             _tableaux(bins, x, int(condition.trained[fold].sum()))
 
 
@@ -86,7 +86,7 @@ def ot_grammar(grammar: Grammar, x: np.ndarray) -> Iterator[str]:
     rows, vowels = grammar.rankings.shape
     tableaux = _tableaux(grammar.bins, x, vowels)
     yield from _header("OTGrammar 2")
-    yield from (f"<{_STRATEGIES[grammar.settings.grammar]}>", "0 ! leak", f"{rows * vowels} constraints")
+    yield from (f"<{_STRATEGIES[grammar.evaluation.kind]}>", "0 ! leak", f"{rows * vowels} constraints")
     for number, ((row, vowel), ranking) in enumerate(np.ndenumerate(grammar.rankings), 1):
         yield f"constraint [{number}]: {_text(grammar.constraint(row, vowel))} {ranking:.17g} {ranking:.17g} 1"
     yield from ("", "0 fixed rankings", "", f"{len(tableaux)} tableaus")
@@ -128,15 +128,13 @@ def _tableaux(bins: Bins, x: np.ndarray, vowels: int) -> np.ndarray:
     return tableaux
 
 
-def _stems(design: Design) -> dict[tuple[str, ...], str]:
-    """Name the files of each account, cue set and subset. No two are alike, even where letter case does not count."""
-    stems: dict[tuple[str, ...], str] = {}
-    taken = set()
-    for condition, account in product(design.conditions, design.study.normalizers):
-        key = account, condition.name, condition.subset
-        safe = "".join(
-            c if c.isalnum() or c in "_+.@-" else _SPELLED.get(c) or quote(c, safe="") for c in "_".join(key)
-        )
+def _stems(design: Design) -> dict[CellKey, str]:
+    """Name each cell's files. No two are alike, even where letter case does not count."""
+    listeners = [name for name, variant in design.study.variants.items() if variant.listener.has_grammar]
+    stems, taken = {}, set()
+    for listener, condition, account in product(listeners, design.conditions, design.study.normalizers):
+        key = CellKey(listener, account, condition.name, condition.subset)
+        safe = "".join(map(_spelled, "_".join(key if len(listeners) > 1 else key[1:])))
         stem = plain = safe.encode()[:_NAME_BYTES].decode(errors="ignore")
         copy = 1
         while _folded(stem) in taken:
@@ -145,6 +143,13 @@ def _stems(design: Design) -> dict[tuple[str, ...], str]:
         taken.add(_folded(stem))
         stems[key] = stem
     return stems
+
+
+def _spelled(character: str) -> str:
+    """Return a character as it can stand in a file's name on any system."""
+    if character.isalnum() or character in "_+.@-=":
+        return character
+    return _SPELLED.get(character) or quote(character, safe="")
 
 
 def _folded(name: str) -> str:

@@ -16,7 +16,7 @@ from core.export.spreadsheets import SHEET_ROWS, write_csv, write_workbook
 from core.monitor import Monitor
 from core.results import ON_REQUEST, Results, usual_tables
 from core.study import Study
-from core.study_file import read_study, study_text
+from core.study.file import read_study, study_text
 from core.words import listed
 from core.writing import Content
 
@@ -64,7 +64,7 @@ def folder_export(study: Study, folder: Path | str, replace: bool = False, prote
 def check_export(design: Design, export: Export, extras: Collection[str]) -> None:
     """Refuse, before any training, an export that could not be made."""
     study = design.study
-    if "trajectories" in extras and not any(model.snapshot_size(("F1",), 1) for model in study.models):
+    if "trajectories" in extras and not any(model.stochastic for model in study.models):
         raise InputError("Only a listener that learns gradually, such as the GLA, has trajectories.")
     names = [f"{name}.csv" for name in usual_tables(study) + [name for name in ON_REQUEST if name in extras]]
     names += ["notes.txt"] if _holds_own_study(export, study, design) else ["notes.txt", _STUDY]

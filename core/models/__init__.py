@@ -1,12 +1,7 @@
-"""Listener models. To add one, subclass `Listener` and `Model`, and add it to `AnyListener`."""
-
-from typing import get_args
+"""Listener models. To add one, subclass `Listener` and `Model`, and `register` the first."""
 
 from core.models.gla import GLA
 from core.models.ideal_observer import IdealObserver
-from core.models.listener import Listener, Model
+from core.models.listener import LISTENERS, Listener, Model, register
 
-AnyListener = GLA | IdealObserver
-LISTENERS: dict[str, type[Listener]] = {listener.name(): listener for listener in get_args(AnyListener)}
-
-__all__ = ["GLA", "LISTENERS", "AnyListener", "IdealObserver", "Listener", "Model"]
+__all__ = ["GLA", "LISTENERS", "IdealObserver", "Listener", "Model", "register"]

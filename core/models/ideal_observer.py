@@ -6,11 +6,12 @@ from typing import Annotated, Any, ClassVar, Literal
 import numpy as np
 
 from core.errors import Unsupported
-from core.models.listener import Listener, Model, Training
+from core.models.listener import Listener, Model, Training, register
 from core.settings import about
 from core.words import listed
 
 
+@register
 class IdealObserver(Listener, frozen=True, tag="ideal-observer"):
     title: ClassVar[str] = "Ideal observer"
     summary: ClassVar[str] = "A Bayesian listener with one multivariate Gaussian per vowel"
@@ -25,7 +26,7 @@ class IdealObserver(Listener, frozen=True, tag="ideal-observer"):
             "vowels count equally, and by frequency where tokens do.",
         ),
     ] = "auto"
-    lapse: Annotated[float, about("Lapse rate", "The share of answers that are pure guesses.", ge=0, le=1)] = 0.0
+    lapse: Annotated[float, about("Lapse rate", "The share of answers that are pure guesses.", 0.05, ge=0, le=1)] = 0.0
 
     def prepare(self, training: Training) -> "Categories":
         from core.gaussians import moments, whiten
@@ -42,12 +43,24 @@ class IdealObserver(Listener, frozen=True, tag="ideal-observer"):
         if rank < len(training.cues):
             notes.append("A cue is constant or follows from the others, and adds nothing.")
         return Categories(
-            training.cues, training.vowels, counts, means, covariances, whiteners, constants, self.lapse, tuple(notes)
+            training.cue_names,
+            training.vowels,
+            counts,
+            means,
+            covariances,
+            whiteners,
+            constants,
+            self.lapse,
+            tuple(notes),
         )
 
 
 @dataclass(eq=False)
 class Categories(Model):
+    """Each vowel's Gaussian."""
+
+    views: ClassVar[tuple[str, ...]] = ("gaussians", "probabilities")
+
     cues: tuple[str, ...]
     vowels: tuple[str, ...]
     counts: np.ndarray
@@ -64,6 +77,9 @@ class Categories(Model):
 
         logs = log_densities(np.array(x.T, float, order="C"), self.means, self.whiteners, self.constants)
         return softmax_columns(logs).T
+
+    def gaussians(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.means, self.covariances
 
     def describe(self) -> dict[str, Any]:
         pairs = [(a, b) for a in range(len(self.cues)) for b in range(a, len(self.cues))]

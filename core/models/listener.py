@@ -1,10 +1,11 @@
 """What every listener model offers. Cues come as tokens × cues, and vowels as codes from 0."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
+from core.data.cues import Cue
 from core.monitor import Monitor
 from core.settings import Settings
 
@@ -16,16 +17,26 @@ Counting = Literal["vowels", "tokens"]
 
 
 class Training(NamedTuple):
+    """The tokens that a listener learns from."""
+
     x: np.ndarray
     vowel: np.ndarray
-    cues: tuple[str, ...]
+    talker: np.ndarray
+    cues: tuple[Cue, ...]
     # Each has a token, so a listener knows no other vowel.
     vowels: tuple[str, ...]
     counting: Counting = "vowels"
 
+    @property
+    def cue_names(self) -> tuple[str, ...]:
+        return tuple(cue.name for cue in self.cues)
+
 
 class Model:
     """A trained listener."""
+
+    # The window's pictures of what it knows and of one sound, by their names in `vowelgui.views.listeners`.
+    views: ClassVar[tuple[str, ...]] = ("densities", "probabilities")
 
     cues: tuple[str, ...]
     vowels: tuple[str, ...]
@@ -34,27 +45,37 @@ class Model:
     lapse: float = 0.0
 
     def probabilities(self, x: np.ndarray) -> np.ndarray:
-        """Tokens × vowels: how likely each vowel is to be heard."""
+        """Return tokens × vowels: how likely each vowel is to be heard."""
+        raise NotImplementedError
+
+    def describe(self) -> dict[str, Any]:
+        """Return what was learned, as columns of a table."""
         raise NotImplementedError
 
     def sample(self, x: np.ndarray, rng: "np.random.Generator", share: float = 1.0) -> np.ndarray | None:
         """Estimate the probabilities by drawing answers, if the settings ask for it. `x` is that share of the test."""
         return None
 
-    def describe(self) -> dict[str, Any]:
-        """What was learned, as columns of a table."""
-        raise NotImplementedError
+    def gaussians(self) -> tuple[np.ndarray, np.ndarray] | None:
+        """Return each vowel's mean and covariance, if it represents vowels so."""
+        return None
 
     def grid(self, cue: int, low: float, high: float) -> np.ndarray:
-        """Evenly spaced edges from `low` to `high` or a little beyond, between which to map the territory."""
+        """Return evenly spaced edges from `low` to `high` or a little beyond, between which to map the territory."""
         return np.linspace(low, high, 161)
 
     @property
-    def trials(self) -> np.ndarray:
-        """The trial of each snapshot recorded so far. A model that learns in one step has none."""
+    def planned_trials(self) -> np.ndarray:
+        """The trial of each snapshot that its training records. A model that learns in one step has none."""
         return np.zeros(0, int)
 
+    @property
+    def trials(self) -> np.ndarray:
+        """The same for the snapshots recorded so far."""
+        return self.planned_trials
+
     def at(self, snapshot: int) -> "Model":
+        """Return the model as it was at a snapshot."""
         return self
 
 
@@ -66,11 +87,15 @@ class Listener(Settings, frozen=True, tag_field="name"):
     source: ClassVar[str]
     # The name of the table that its models' `describe` fills.
     table: ClassVar[str]
-    # Whether two learners of the same data differ.
+    # Whether it learns trial by trial, so that two learners of the same data differ.
     stochastic: ClassVar[bool] = False
+    # Whether its models can be exported to Praat.
+    has_grammar: ClassVar[bool] = False
     # The rule that it is tested by when no other listener stands beside it.
     usual_decision: ClassVar[Decision] = "criterion"
 
+    # Its name in the results, where a study holds several of one kind.
+    label: str = ""
     # With auto, the study decides: see `Study.decisions`.
     decision: Literal["auto", "criterion", "luce"] = "auto"
 
@@ -78,10 +103,16 @@ class Listener(Settings, frozen=True, tag_field="name"):
     def name(cls) -> str:
         return str(cls.__struct_config__.tag)
 
+    @classmethod
+    def short_title(cls) -> str:
+        """Return the title that stands before the settings of a variant."""
+        return cls.title
+
     def check(self) -> None:
-        """Raises InputError for settings that do not go together."""
+        """Raise InputError for settings that do not go together."""
 
     def prepare(self, training: Training) -> Any:
+        """Return what all learners of these tokens share. For a listener that learns in one step, that is its model."""
         raise NotImplementedError
 
     def learn(
@@ -92,20 +123,31 @@ class Listener(Settings, frozen=True, tag_field="name"):
         snapshots: int = 0,
         show: Callable[[Sequence[Model]], None] | None = None,
     ) -> Sequence[Model]:
-        """A model for each of several normalizations of the same tokens. None may depend on the others.
+        """Return a model for each of several normalizations of the same tokens. None may depend on the others.
 
         A model that learns gradually records up to `snapshots`, and calls `show` whenever there are more.
         """
         return prepared
 
-    def snapshot_size(self, cues: Sequence[str], vowels: int) -> int:
-        """How many numbers one snapshot holds."""
+    def snapshot_size(self, cues: Sequence[Cue], vowels: int) -> int:
+        """Count the numbers that one snapshot holds."""
         return 0
 
     def fit(self, training: Training, seed: int = 0) -> Model:
+        """Train one model, outside any study."""
         return self.learn([self.prepare(training)], generator(seed), Monitor())[0]
 
 
+LISTENERS: dict[str, type[Listener]] = {}
+SomeListener = TypeVar("SomeListener", bound=type[Listener])
+
+
+def register(listener: SomeListener) -> SomeListener:
+    """Offer a listener in the window, the command line and study files."""
+    LISTENERS[listener.name()] = listener
+    return listener
+
+
 def generator(seed: int, *stream: int) -> "np.random.Generator":
-    """Independent random numbers for each use of one seed."""
+    """Return independent random numbers for each use of one seed."""
     return np.random.Generator(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=stream)))

@@ -1,6 +1,7 @@
 """Talker-normalization accounts. To add one, write one `define(...)` in accounts.py."""
 
-from core.normalization.account import Account, Normalizer
+from core.normalization.account import Account
 from core.normalization.accounts import ACCOUNTS, FAMILIES, account, define
+from core.normalization.normalizer import Normalizer
 
 __all__ = ["ACCOUNTS", "FAMILIES", "Account", "Normalizer", "account", "define"]

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from core.data.cues import FREQUENCIES
 from core.errors import InputError
 from core.normalization import scales
 from core.normalization.account import Account, Measure
@@ -16,11 +17,12 @@ ACCOUNTS: dict[str, Account] = {}
 
 
 def define(name: str, title: str, family: str, formula: str, source: str, unit: str, **parts: Any) -> None:
-    """`parts` are the further fields of `Account`."""
+    """Add an account. `parts` are the further fields of `Account`."""
     ACCOUNTS[name] = Account(name, title, family, formula, source, unit, **parts)
 
 
 def account(name: str) -> Account:
+    """Return the account of that name, or refuse with the list of names."""
     if name not in ACCOUNTS:
         raise InputError(f"There is no normalizer {quoted(name)}. The names are {listed(ACCOUNTS, 99)}.")
     return ACCOUNTS[name]
@@ -38,7 +40,7 @@ def bark_distances(f1: tuple[str, str], f2: tuple[str, str]) -> dict[str, Any]:
     pairs = {"F1": f1, "F2": f2}
     return {
         "measure": lambda F, cue: scales.bark(F[pairs[cue][0]]) - scales.bark(F[pairs[cue][1]]),
-        "cues": ("F1", "F2"),
+        "only": ("F1", "F2"),
         "exactly": True,
         "axes": {cue: " − ".join(pair) for cue, pair in pairs.items()},
     }
@@ -53,6 +55,7 @@ def miller(log_g: Callable[[Talkers], np.ndarray | float]) -> dict[str, Any]:
     return {
         "measure": lambda F, cue: np.log(F[cue] / F[below[cue]] if cue in below else F[cue]),
         "location": log_sensory_reference,
+        "only": FREQUENCIES,
         "axes": {"F1": "F1/SR", "F2": "F2/F1", "F3": "F3/F2"},
     }
 
@@ -64,10 +67,15 @@ def watt_fabricius(modified: bool) -> dict[str, Any]:
         # The corner a is a point, so it must be a vowel that has both formants.
         a = np.arange(len(f1)), np.ma.masked_where(np.ma.getmaskarray(f2), f1).argmax(1)
         f1_a, f2_a = f1[a], f2[a]
-        s = (2 * f1_i + f1_a) / 3 if cue == "F1" else (f2_i + f1_i) / 2 if modified else (f2_i + f2_a + f1_i) / 3
+        if cue == "F1":
+            s = (2 * f1_i + f1_a) / 3
+        elif modified:
+            s = (f2_i + f1_i) / 2
+        else:
+            s = (f2_i + f2_a + f1_i) / 3
         return s.filled(np.nan)
 
-    return {"spread": centroid, "cues": ("F1", "F2"), "needs_labels": True}
+    return {"spread": centroid, "only": ("F1", "F2"), "needs_labels": True}
 
 
 def formant_spacing(talkers: Talkers, x: np.ndarray, cue: str) -> np.ndarray:
@@ -104,12 +112,12 @@ define("miller-pooled", "Miller, pooled", "intrinsic", "Miller's ratios, with on
 define("bark-difference", "Bark difference", "intrinsic", "In Bark: F3 − F1 and F3 − F2", "Thomas & Kendall 2007",
        "Bark", **bark_distances(("F3", "F1"), ("F3", "F2")))
 define("sussman", "Sussman", "intrinsic", "ln(Fn/(F1 F2 F3)^(1/3)) for each token", "Sussman 1986",
-       "Sussman, log ratio", measure=sussman, cues=("F1", "F2", "F3"))
+       "Sussman, log ratio", measure=sussman, only=("F1", "F2", "F3"))
 
 for _scale in (ACCOUNTS[name] for name in ("hz", "mel", "bark", "erb", "semitones")):
     define(f"ccure-{_scale.name}", f"C-CuRE {_scale.unit}", "centring",
            f"x − mean(x), x in {_scale.unit}; duration is centred too", "McMurray & Jongman 2011",
-           f"C-CuRE, {_scale.unit}", measure=_scale.measure, location=mean, centres_duration=True)
+           f"C-CuRE, {_scale.unit}", measure=_scale.measure, location=mean, centres_others=True)
 define("nearey1", "Nearey 1", "centring", "ln Fn − mean(ln Fn)", "Nearey 1978", "Nearey 1, log ratio",
        measure=on(np.log), location=mean)
 define("nearey2", "Nearey 2", "centring",

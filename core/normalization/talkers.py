@@ -10,9 +10,24 @@ from core.errors import Unsupported
 from core.groups import mean_by
 
 
-class Formants(dict[str, np.ndarray]):
-    def __missing__(self, cue: str) -> np.ndarray:
-        raise Unsupported(f"it needs {cue}, which the data does not have")
+@dataclass(frozen=True)
+class Formants:
+    """The tokens' raw values by measure, as an account's formula reads them."""
+
+    tokens: Tokens
+    # Gives tokens × points in place of one value per token. A measure with no track gets a single column.
+    as_tracks: bool = False
+
+    def __contains__(self, measure: str) -> bool:
+        return self.tokens.measures(measure)
+
+    def __getitem__(self, measure: str) -> np.ndarray:
+        if measure not in self:
+            raise Unsupported(f"it needs {measure}, which the data does not have")
+        if not self.as_tracks:
+            return self.tokens.values(measure)
+        track = self.tokens.track(measure)
+        return self.tokens.values(measure)[:, None] if track is None else track
 
 
 @dataclass(eq=False)
@@ -26,7 +41,7 @@ class Talkers:
 
     @property
     def F(self) -> Formants:
-        return Formants(self.tokens.cues)
+        return Formants(self.tokens)
 
     @property
     def count(self) -> int:
@@ -54,7 +69,7 @@ class Talkers:
         return -self.min(-x)
 
     def vowel_means(self, x: np.ndarray) -> "np.ma.MaskedArray":
-        """Talkers × vowels, masked where a talker lacks the vowel."""
+        """Return talkers × vowels, masked where a talker lacks the vowel."""
         cell, x = self._present(self._cell, x)
         vowels = len(self.tokens.vowel.names)
         return np.ma.masked_invalid(mean_by(cell, x, self.count * vowels).reshape(self.count, vowels))
@@ -87,6 +102,7 @@ class Talkers:
         return self.tokens.talker.codes.astype(np.int64) * len(self.tokens.vowel.names) + self.tokens.vowel.codes
 
     def _present(self, group: np.ndarray, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Keep the tokens of the basis that have a value."""
         used = self.basis & ~np.isnan(x)
         return (group, x) if used.all() else (group[used], x[used])
 
@@ -101,7 +117,7 @@ class Population:
     @cached_property
     def log_f0(self) -> float:
         """The mean of ln F0."""
-        f0 = Formants(self.tokens.cues)["F0"]
+        f0 = Formants(self.tokens)["F0"]
         values = np.log(f0[self.training & ~np.isnan(f0)])
         return values.sum() / np.float64(len(values))
 

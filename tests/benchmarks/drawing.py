@@ -27,9 +27,10 @@ application.exec()
 """
 _OURS = """
 from PySide6.QtCore import QSettings
-from vowelgui import app, arguments, cli
+from vowelgui import app
+from vowelgui.cli import arguments
 options = arguments.parse([])
-window = app.start(arguments.source(options, []), QSettings({!r}, QSettings.Format.IniFormat))
+window = app.start(arguments.source(options), QSettings({!r}, QSettings.Format.IniFormat))
 plot = window.learn.space.chart
 """
 _EMPTY = "import pyqtgraph\nplot = pyqtgraph.PlotWidget()\nplot.show()\n"
@@ -53,8 +54,8 @@ def time_frames(vowels, ours):
     from PySide6.QtWidgets import QApplication
 
     from core import Study, from_frame, run
-    from vowelgui.plotting.chart import Chart
-    from vowelgui.state import vowel_colours
+    from vowelgui.live.chart import Chart
+    from vowelgui.views.colours import vowel_colours
     from vowelgui.views.rankings import Rankings, log_trial
 
     application = QApplication([])
@@ -81,12 +82,14 @@ def time_frames(vowels, ours):
         else:
             for (row, v), curve in curves.items():
                 curve.setData(x[: snapshot + 1], history.rankings[: snapshot + 1, row, v])
+        application.processEvents()
+        while ours and not widget.is_drawn:
+            application.processEvents()
         widget.viewport().repaint()
-    assert not ours or widget.is_drawn
     return (time.perf_counter() - start) / len(x)
 
 
 def frames(folder):
     for vowels in (11, 21):
         (ours, ours_mb), (theirs, theirs_mb) = (apart(time_frames, vowels, side) for side in (True, False))
-        report(f"A frame of {24 * vowels} constraints, beside a curve item each", ours, theirs, 3, ours_mb, theirs_mb)
+        report(f"A frame of {24 * vowels} constraints, beside a curve item each", ours, theirs, 6, ours_mb, theirs_mb)

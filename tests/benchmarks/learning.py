@@ -7,7 +7,7 @@ import pandas as pd
 
 from core import GLA, Study, load, run
 from core.export.praat import export_praat
-from core.replications import REPLICATIONS
+from core.study.replications import REPLICATIONS
 from tests.benchmarks.measuring import apart, best_time, report
 from tests.support import EVEN_TALKERS, PETERSON_BARNEY, SHARED, praat_learns
 

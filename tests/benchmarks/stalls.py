@@ -27,9 +27,9 @@ CASES = {
 
 
 def study_of(path, options):
-    from vowelgui import arguments
+    from vowelgui.cli import arguments, studies
 
-    return arguments.study(arguments.parse(["evaluate", path, "-o", "", *options.split()]))
+    return studies.study_of(arguments.parse(["evaluate", path, "-o", "", *options.split()]))
 
 
 def through_core(path, options):
@@ -90,7 +90,7 @@ def through_the_window(path, options):
         learn.playback.play()
         wait(2.6)
     with step("hover"):
-        for card in (learn.space, learn.course, learn.detail):
+        for card in (learn.space, learn.overview, learn.detail):
             sweep(card, drag=False)
     with step("pick"):
         QTest.mouseClick(learn.space.chart.viewport(), LEFT)

@@ -22,10 +22,11 @@ from core import (
     save_study,
 )
 from core.data.exclusions import as_marks
-from core.data.lapsed import exclusions_in, prepare_leniently
+from core.data.lapsed import prepare_leniently
 from core.errors import DataMissing
 from core.monitor import Monitor
-from core.places import missing_files, relocated
+from core.reading.rereading import exclusions_in
+from core.study.places import missing_files, relocated
 from tests.support import simulated, source
 
 OBSERVER = Study(normalizers=("hz",), models=(IdealObserver(),))

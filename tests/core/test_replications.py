@@ -5,7 +5,7 @@ from scipy.fft import dct
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
 from core import load, run
-from core.replications import REPLICATIONS
+from core.study.replications import REPLICATIONS
 from tests.support import shared, source
 
 

@@ -5,7 +5,7 @@ import pytest
 from core import GLA, Filter, IdealObserver, InputError, Preparation, Split, Study, load, read_study, run, save_study
 from core.data.exclusions import TokenMark
 from core.errors import DataChanged
-from core.view import View, Zoom
+from core.study.view import View, Zoom
 from tests.support import ROOT, source
 
 # format_1.toml and format_2.toml hold these studies, with every setting away from its default. Both must open in every
@@ -69,6 +69,7 @@ FORMAT_1 = Study(
 )
 EVERYTHING = FORMAT_1.replace(
     reference_talker="E2",
+    models=(*FORMAT_1.models, FORMAT_1.models[0].replace(label="Second")),
     view=View(
         normalizer="bark",
         axes=("F3", "F1"),
@@ -95,6 +96,10 @@ def test_a_study_survives_saving(tmp_path):
 
 def test_a_study_of_format_1_opens_whole():
     assert read_study(ROOT / "tests" / "core" / "format_1.toml") == FORMAT_1
+
+
+def test_a_study_of_format_2_opens_whole():
+    assert read_study(ROOT / "tests" / "core" / "format_2.toml") == EVERYTHING
 
 
 @pytest.mark.parametrize(

@@ -4,13 +4,13 @@ from PySide6.QtGui import QDropEvent, QGuiApplication, QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
-from core.data.columns import parse
+from core.data.notation import parse
 from tests import real_files
 from tests.support import in_long_form, shared, simulated
 from tests.user import LEFT
+from vowelgui.live.tips import plain_tip
 from vowelgui.panels.import_dialog import ImportDialog
-from vowelgui.plotting.chart import plain_tip
-from vowelgui.state import vowel_colours
+from vowelgui.views.colours import vowel_colours
 
 
 def click_header(user, table, name):
@@ -31,7 +31,7 @@ def test_filters_have_counts_keep_colours_and_can_be_undone(user):
     user.untick("vowel", "i")
     group = user.window.datasets.filters.columns["group"]
     assert [group.child(i).text(1) for i in range(3)] == ["(300)", "594", "504"]
-    assert user.learn.vowels.colours == {name: colour for name, colour in colours.items() if name != "i"}
+    assert user.learn.vowels.badges.colours == {name: colour for name, colour in colours.items() if name != "i"}
     user.click(user.window.datasets.left_out)
     assert user.window.data.table.model().rowCount() == 422
     user.press("Ctrl+Z")
@@ -102,7 +102,7 @@ def test_cleaning_renames_averages_and_requires(new_user, write):
     user.type(datasets.form.fields["outlier_distance"], "2")
     preparation = user.document.prepared.preparation
     assert (preparation.rename, preparation.points, preparation.outlier_distance) == ({"a": "i"}, ("80",), 2)
-    assert len(user.learn.vowels.colours) == 3
+    assert len(user.learn.vowels.badges.colours) == 3
 
 
 def test_an_option_that_the_data_cannot_support_is_disabled_with_its_reason(new_user):
@@ -111,7 +111,7 @@ def test_an_option_that_the_data_cannot_support_is_disabled_with_its_reason(new_
     for widget, reason in (
         (selector.normalizers.boxes["miller"], "needs F0"),
         (selector.cue_sets.boxes["F3"], "no F3"),
-        (selector.cue_sets.dynamics, "no time points"),
+        (selector.cue_sets.more, "no time points"),
     ):
         assert not widget.isEnabled() and reason in widget.toolTip()
 

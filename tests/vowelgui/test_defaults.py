@@ -28,14 +28,14 @@ def test_one_click_moves_a_rule_between_filters_and_cleaning(user):
 
 
 def test_the_decision_rule_switches_without_training_and_is_named_on_the_axes(user, monkeypatch):
-    user.click(user.selector.models["ideal-observer"])
+    user.click(user.selector.listeners.boxes["ideal-observer"])
     user.train()
-    by_criterion, curve = user.document.results.summary.accuracy, user.learn.curves["hz"].percent[-1]
+    by_criterion, curve = user.document.results.summary.accuracy, user.learn.state.curves["hz"].accuracy[-1]
     assert user.learn.accuracy.chart.figure.plots[0].y.title == "Correct (%), criterion"
     monkeypatch.setattr(runner, "run", None)
-    user.choose(user.selector.decision, "luce")
+    user.choose(user.selector.listeners.decision, "luce")
     assert (user.document.results.summary.accuracy < by_criterion - 0.02).all()
-    assert user.learn.curves["hz"].percent[-1] < curve - 2 and not user.window.outdated.isVisible()
+    assert user.learn.state.curves["hz"].accuracy[-1] < curve - 0.02 and not user.window.outdated.isVisible()
     user.tab("Compare")
     assert user.window.compare.accuracy.chart.figure.plots[0].y.title == "Correct (%), Luce"
     user.press("Ctrl+Z")
@@ -45,11 +45,11 @@ def test_the_decision_rule_switches_without_training_and_is_named_on_the_axes(us
 def test_the_window_asks_about_genders_and_whose_stimuli(new_user, write, will_pick):
     table = simulated(8).assign(sex=lambda t: t.index // 96 + 1)
     user = new_user(write(table))
-    user.click(user.selector.models["gla"])
+    user.click(user.selector.listeners.boxes["gla"])
     user.choose(user.selector.split, "draws")
     user.click(user.selector.analyses_fold.button)
     will_pick(write(table.head(24).assign(talker="synth", response="i"), "responses.csv"))
-    user.click(user.selector.analyses.listeners)
+    user.click(user.selector.analyses.controls["listener_fit"].box)
     user.click(user.selector.train)
     for label, gender in (("1", "men"), ("2", "women")):
         user.choose(user.dialog().choices[label], gender)
@@ -86,9 +86,9 @@ def test_left_out_lists_what_the_export_does(new_user, write, will_pick, tmp_pat
 def test_an_untrained_vowel_is_not_drawn_as_the_listeners(new_user, write, model):
     user = new_user(write(simulated().query("talker == 't0' or vowel != 'a'")))
     if model != "gla":
-        user.click(user.selector.models["gla"])
+        user.click(user.selector.listeners.boxes["gla"])
     user.workspace.edit(split=user.document.study.split.replace(test_talkers=("t0",)))
     user.train()
     user.workspace.pick(vowel="a", tokens=(12,))
     user.settle()
-    assert [entry.label for entry in user.learn.course.chart.figure.legend] == ["i", "ɔ", "ɛ"]
+    assert [entry.label for entry in user.learn.overview.chart.figure.legend] == ["i", "ɔ", "ɛ"]

@@ -1,5 +1,4 @@
-import threading
-from pathlib import Path
+import io
 from xml.etree import ElementTree
 
 import numpy as np
@@ -13,9 +12,15 @@ from core.errors import Cancelled
 from core.monitor import Monitor
 from tests.support import shared, simulated
 from vowelgui.panels.card import Card
-from vowelgui.plotting import saving
-from vowelgui.plotting.figure import NO_AXIS, Figure, Layer, Plot
-from vowelgui.plotting.saving import figure_bytes, figure_image
+from vowelgui.paper.saving import write_figure
+from vowelgui.views.figure import NO_AXIS, Figure, Plot
+from vowelgui.views.marks import Line
+
+
+def figure_bytes(figure, kind, size=(600, 400), dpi=96, monitor=None):
+    file = io.BytesIO()
+    write_figure(figure, kind, size, dpi, monitor or Monitor(), file)
+    return file.getvalue()
 
 
 def export_figure(user, card, path, will_pick):
@@ -31,7 +36,7 @@ def svg_texts(data):
 
 
 def test_a_figure_has_a_white_ground_a_legend_units_and_its_labels_as_text(new_user, write, will_pick, tmp_path):
-    user = new_user(write(simulated().replace({"i": "<b>&"})))
+    user = new_user(write(simulated().replace({"i": "<b>&", "a": "$a$"})))
     user.menu("Dark colours")
     user.train()
     png, svg, pdf = (
@@ -41,22 +46,15 @@ def test_a_figure_has_a_white_ground_a_legend_units_and_its_labels_as_text(new_u
     assert (image.pixelColor(0, 0).name(), round(image.dotsPerMeterX() * 0.0254)) == ("#ffffff", 300)
     assert image.width() == pytest.approx(17 / 2.54 * 300, abs=3)
     texts = svg_texts(svg.read_bytes())
-    assert "F1 (Hz)" in texts and texts.count("ɔ") == texts.count("<b>&") == 2
+    assert "F1 (Hz)" in texts and texts.count("ɔ") == texts.count("<b>&") == texts.count("$a$") == 2
     assert pdf.read_bytes().startswith(b"%PDF") and b"/FontFile" in pdf.read_bytes()
 
 
-def test_image_plugins_load_on_the_gui_thread_since_a_worker_could_deadlock(user, monkeypatch):
-    threads = []
-    monkeypatch.setattr(saving, "load_writers", lambda: threads.append(threading.current_thread()))
-    user.click(user.learn.space.export_button)
-    assert threads == [threading.main_thread()]
-
-
 def test_line_widths_scale_with_the_resolution(qapp):
-    figure = Figure([Plot(NO_AXIS, NO_AXIS, [Layer(lambda canvas: canvas.line([0, 1], [0.5, 0.5], "#000000", 2))])])
+    figure = Figure([Plot(NO_AXIS, NO_AXIS, [Line([0, 1], [0.5, 0.5], "#000000", 2)])])
 
     def thickness(dpi):
-        image = figure_image(figure, 100, 100, dpi, Monitor())
+        image = QImage.fromData(figure_bytes(figure, "png", (100, 100), dpi))
         return sum(1 - image.pixelColor(image.width() // 2, y).lightnessF() for y in range(image.height()))
 
     assert [thickness(dpi) for dpi in (96, 576)] == pytest.approx([2, 12], abs=0.1)
@@ -64,7 +62,7 @@ def test_line_widths_scale_with_the_resolution(qapp):
 
 def test_a_selection_is_not_exported_and_a_cancelled_export_leaves_no_warning(user, qtlog):
     def exported(monitor):
-        return figure_bytes(user.learn.space.chart.zoomed_figure(), Path("a.svg"), 400, 300, 96, monitor)
+        return figure_bytes(user.learn.space.chart.zoomed_figure(), "svg", monitor=monitor)
 
     plain = exported(Monitor())
     user.workspace.pick(tokens=(5,))
@@ -85,9 +83,7 @@ def test_every_figure_exports_in_every_format(user):
     cards = user.window.findChildren(Card)
     assert len(cards) == 8
     for figure in (card.chart.zoomed_figure() for card in cards):
-        png, svg, pdf = (
-            figure_bytes(figure, Path(f"a.{kind}"), 600, 400, 96, Monitor()) for kind in ("png", "svg", "pdf")
-        )
+        png, svg, pdf = (figure_bytes(figure, kind) for kind in ("png", "svg", "pdf"))
         assert png.startswith(b"\x89PNG") and pdf.startswith(b"%PDF") and figure.legend[0].label in svg_texts(svg)
 
 

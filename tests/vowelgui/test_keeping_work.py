@@ -141,7 +141,7 @@ def test_colouring_axes_and_zoom_are_saved_with_the_study(new_user, will_pick, t
     user.choose(learn.account, "lobanov")
     user.choose(learn.axes[1], "F3")
     user.menu("Colour by gender", learn.layers_menu)
-    whole, start = learn.space.chart.placed.frames[0].x, user.point(learn.space, 0, 0)
+    whole, start = learn.space.chart.frames[0].x, user.point(learn.space, 0, 0)
     QTest.mousePress(learn.space.chart.viewport(), LEFT, pos=start)
     for step in range(1, 5):
         wait(0.02)
@@ -152,13 +152,13 @@ def test_colouring_axes_and_zoom_are_saved_with_the_study(new_user, will_pick, t
     chart = new_user(path).learn.space.chart
     assert chart.figure.plots[0].y.title == "F3 (Lobanov, z)"
     assert [entry.label for entry in chart.figure.legend] == ["female", "male"]
-    assert chart.placed.frames[0].x == pytest.approx(learn.space.chart.placed.frames[0].x) != whole
+    assert chart.frames[0].x == pytest.approx(learn.space.chart.frames[0].x) != whole
 
 
 def test_going_back_from_an_ideal_observer_to_a_trained_grammar(user):
     user.train()
     user.menu("Portuguese (simulated)")
-    user.click(user.selector.models["gla"])
+    user.click(user.selector.listeners.boxes["gla"])
     user.train()
     datasets = user.window.datasets.list
     QTest.mouseClick(datasets.viewport(), LEFT, pos=datasets.visualItemRect(datasets.item(0)).center())

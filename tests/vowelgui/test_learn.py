@@ -1,12 +1,14 @@
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QElapsedTimer, QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QScrollArea, QSlider
 
 from core import Study, run
 from tests.support import PETERSON_BARNEY, in_long_form, simulated
 from tests.user import LEFT, wait, wait_until
+from vowelgui.state.playback import Playback
 from vowelgui.views.tableau import Tableau
 
 
@@ -14,7 +16,14 @@ def picture(card):
     return card.chart.grab().toImage()
 
 
-def test_the_main_job_from_first_start_to_exported_table(user, will_pick, tmp_path):
+@pytest.fixture
+def endless_playback(monkeypatch):
+    """Playback moves on as usual at first, and then never reaches its end, however slow the machine is."""
+    monkeypatch.setattr(Playback, "speed", property(lambda self: float(self.snapshot < 5), lambda *_: None), False)
+    monkeypatch.setattr(QElapsedTimer, "restart", lambda self: 20)
+
+
+def test_the_main_job_from_first_start_to_exported_table(user, endless_playback, will_pick, tmp_path):
     learn = user.learn
     assert user.document.name == "Peterson & Barney (1952)"
     x, y = (plot := learn.space.chart.figure.plots[0]).x, plot.y
@@ -28,9 +37,11 @@ def test_the_main_job_from_first_start_to_exported_table(user, will_pick, tmp_pa
     assert learn.playback.snapshot == paused < learn.playback.total - 1
     user.click(learn.transport.end)
     assert learn.transport.trial.text() == "Trial 400,000"
-    assert list(learn.curves) == ["hz", "lobanov", "nearey1", "gerstman"]
+    assert list(learn.state.curves) == ["hz", "lobanov", "nearey1", "gerstman"]
     first_folds = user.document.results.table("folds").query("fold == 1").accuracy
-    assert [curve.percent[-1] for curve in learn.curves.values()] == pytest.approx(list(100 * first_folds), abs=0.01)
+    assert [100 * curve.accuracy[-1] for curve in learn.state.curves.values()] == pytest.approx(
+        list(100 * first_folds), abs=0.01
+    )
 
     path = will_pick(tmp_path / "table.csv")
     user.menu("Results table as CSV…")
@@ -42,7 +53,7 @@ def test_the_main_job_from_first_start_to_exported_table(user, will_pick, tmp_pa
 def test_every_view_goes_back_and_forth_in_step(user):
     user.train()
     learn = user.learn
-    cards = learn.space, learn.course, learn.accuracy, learn.detail
+    cards = learn.space, learn.overview, learn.accuracy, learn.detail
     at_end = [picture(card) for card in cards]
     user.click(learn.transport.start)
     assert learn.transport.trial.text() == "Trial 0"
@@ -54,7 +65,7 @@ def test_every_view_goes_back_and_forth_in_step(user):
     assert [picture(card) for card in cards] == at_end
 
 
-def test_switching_normalizer_mid_playback_and_side_by_side(user):
+def test_switching_normalizer_mid_playback_and_side_by_side(user, endless_playback):
     learn = user.learn
     user.choose(learn.account, "gerstman")
     assert "Gerstman" in learn.space.chart.figure.plots[0].x.title
@@ -74,26 +85,26 @@ def test_switching_normalizer_mid_playback_and_side_by_side(user):
     user.menu("Nearey 1", learn.beside_menu)
     assert len(learn.space.chart.figure.plots) == 3
     user.click(learn.side_by_side)
-    assert learn.course.isVisible() and len(learn.space.chart.figure.plots) == 1
+    assert learn.overview.isVisible() and len(learn.space.chart.figure.plots) == 1
 
 
 def test_hovering_names_a_constraint_and_clicking_highlights_its_vowel(user):
     user.train()
     learn = user.learn
     user.choose(learn.cue, "F1")
-    grammar = learn.watched["hz"].model
+    grammar = learn.state.watched["hz"].model
     vowel = grammar.rankings[:14].max(0).argmax()
     row = grammar.rankings[:14, vowel].argmax()
-    point = user.point(learn.course, np.log10(390_000), grammar.rankings[row, vowel])
-    QTest.mouseMove(learn.course.chart.viewport(), point)
-    target = learn.course.chart.target_at(QPointF(point))
+    point = user.point(learn.overview, np.log10(390_000), grammar.rankings[row, vowel])
+    QTest.mouseMove(learn.overview.chart.viewport(), point)
+    target = learn.overview.chart.target_at(QPointF(point))
     assert target.text.startswith("F1 ") and f"Hz is not /{target.vowel}/" in target.text
-    wait_until(lambda: learn.hovered == target.value)
+    wait_until(lambda: learn.state.hovered == target.value)
     before = picture(learn.space)
-    QTest.mouseClick(learn.course.chart.viewport(), LEFT, pos=point)
+    QTest.mouseClick(learn.overview.chart.viewport(), LEFT, pos=point)
     user.settle()
     assert user.workspace.focus.vowel == target.vowel and picture(learn.space) != before
-    QTest.mouseClick(learn.vowels, LEFT, pos=learn.vowels.places()[target.vowel].center().toPoint())
+    QTest.mouseClick(learn.vowels.badges, LEFT, pos=learn.vowels.badges.places[target.vowel].center().toPoint())
     assert user.workspace.focus.vowel is None
 
 
@@ -115,36 +126,36 @@ def test_the_tableau_says_why_a_token_is_misheard_in_hz_and_right_under_lobanov(
 
 def test_find_misheard_goes_from_one_misheard_token_to_the_next(user):
     user.train()
-    dataset, model, found = user.document.dataset, user.learn.watched["hz"].model, set()
+    dataset, model, found = user.document.dataset, user.learn.state.watched["hz"].model, set()
     for _ in range(3):
         user.click(user.learn.find_misheard)
         (token,) = user.workspace.focus.tokens
         heard = model.probabilities(np.array([[dataset.cues["F1"][token], dataset.cues["F2"][token]]])).argmax()
         assert model.vowels[heard] != dataset.vowel[token]
         found.add(token)
-    assert len(found) == 3 and user.learn.detail_kind.value
+    assert len(found) == 3 and user.learn.detail_kind.value == "tableau"
 
 
 def test_zooming_and_panning_hold_through_playback_until_a_double_click(user):
     user.train()
     chart = user.learn.space.chart
-    whole, start = chart.placed.frames[0].x, user.point(user.learn.space, 2000, 700)
+    whole, start = chart.frames[0].x, user.point(user.learn.space, 2000, 700)
     QTest.mousePress(chart.viewport(), LEFT, pos=start)
     for step in range(1, 5):
         wait(0.02)
         QTest.mouseMove(chart.viewport(), start + QPoint(15 * step, 0))
     QTest.mouseRelease(chart.viewport(), LEFT, pos=start + QPoint(60, 0))
     user.click(user.learn.transport.back)
-    assert chart.placed.frames[0].x[0] > whole[0] + 100 and user.workspace.focus.tokens == ()
+    assert chart.frames[0].x[0] > whole[0] + 100 and user.workspace.focus.tokens == ()
     QTest.mouseDClick(chart.viewport(), LEFT, pos=start)
     user.settle()
-    assert chart.placed.frames[0].x == pytest.approx(whole)
+    assert chart.frames[0].x == pytest.approx(whole)
 
 
 def test_with_more_cues_the_user_picks_the_axes(user):
     user.click(user.selector.cue_sets.boxes["F3"])
     user.train()
-    assert user.learn.space.chart.figure.plots[0].caption == "Territory at the mean F3"
+    assert user.learn.space.chart.figure.plots[0].caption == "Territory at the mean F3 · × 3 tokens beyond the axes"
     user.choose(user.learn.axes[1], "F3")
     plot = user.learn.space.chart.figure.plots[0]
     assert (plot.x.title, plot.y.title, plot.caption) == ("F2 (Hz)", "F3 (Hz)", "Territory at the mean F1")
@@ -153,38 +164,47 @@ def test_with_more_cues_the_user_picks_the_axes(user):
 def test_the_window_fits_a_small_screen_with_every_control_showing(user):
     for widget in (
         user.selector.cue_sets.add,
-        user.selector.models["ideal-observer"],
+        user.selector.listeners.boxes["ideal-observer"],
         user.window.datasets.cleaning.button,
     ):
         user.click(widget)
     user.train()
-    user.choose(user.learn.condition, ("gla", "F1+F2+F3", "all"))
+    user.choose(user.learn.condition, ("gla", ("F1", "F2", "F3"), "all"))
     user.click(user.learn.side_by_side)
     assert user.window.size().toTuple() == (1280, 720)
+    controls = [each for kind in (QAbstractButton, QComboBox, QSlider) for each in user.window.findChildren(kind)]
+    shown = [control for control in controls if control.isVisible()]
+    assert {user.selector.train, user.learn.condition, user.learn.transport.slider} <= set(shown)
+    for control in shown:
+        for area in user.window.findChildren(QScrollArea):
+            area.ensureWidgetVisible(control)
+        name = control.accessibleName() or control.property("text")
+        assert control.visibleRegion().boundingRect() == control.rect(), name
+        assert not control.property("text") or control.width() >= control.minimumSizeHint().width(), name
 
 
 @pytest.mark.parametrize("cues", [[], ["F2"]], ids=["two cues", "one cue"])
 def test_no_panel_stands_empty_with_the_ideal_observer(user, cues):
     for box in (
-        user.selector.models["ideal-observer"],
-        user.selector.models["gla"],
+        user.selector.listeners.boxes["ideal-observer"],
+        user.selector.listeners.boxes["gla"],
         *map(user.selector.cue_sets.boxes.get, cues),
     ):
         user.click(box)
     user.train()
     learn = user.learn
     user.click_plot(learn.space, 3400, 200)
-    assert all(card.chart.figure.plots for card in (learn.space, learn.course, learn.accuracy, learn.detail))
+    assert all(card.chart.figure.plots for card in (learn.space, learn.overview, learn.accuracy, learn.detail))
     assert (learn.detail.heading.text(), learn.detail.chart.figure.plots[0].y.ticks[0][1]) == ("Posteriors", "i")
 
 
 @pytest.mark.parametrize("grammar", ["harmonic", "maxent"])
 def test_other_grammars_have_the_live_views_and_a_tableau(user, grammar):
-    user.click(user.selector.model_folds["gla"].button)
-    user.choose(user.selector.model_forms["gla"].fields["grammar"], grammar)
+    user.click(user.selector.listeners.folds[0].button)
+    user.choose(user.selector.listeners.folds[0].form.fields["grammar"], grammar)
     user.train()
     user.click_plot(user.learn.space, 2000, 500)
-    assert user.learn.course.chart.figure.plots[0].y.title == "Weight"
+    assert user.learn.overview.chart.figure.plots[0].y.title == "Weight"
     assert user.learn.detail.chart.figure.plots[0].caption.startswith("[F1 ")
 
 

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtTest import QTest
 
 from core import ACCOUNTS, GLA, runner
+from core.data import lapsed
 from core.normalization import define
 from tests.user import LEFT, wait_until
 from tests.wander import Wanderer
@@ -66,6 +67,24 @@ def test_a_change_of_dataset_mid_run_keeps_each_run_with_its_own_data(user):
     assert not learners() and user.document.name == "Portuguese (simulated)"
 
 
+def test_tokens_prepared_for_settings_that_have_since_changed_are_never_shown(user, monkeypatch):
+    started, may_end, prepare, shown = threading.Event(), threading.Event(), lapsed.prepare_leniently, []
+
+    def held_up(dataset, preparation):
+        started.set()
+        may_end.wait(60)
+        return prepare(dataset, preparation)
+
+    monkeypatch.setattr(lapsed, "prepare_leniently", held_up)
+    user.workspace.tokens_changed.connect(lambda: shown.append(user.document.prepared.preparation.min_tokens))
+    user.workspace.edit_preparation(min_tokens=1)
+    wait_until(started.is_set)
+    user.workspace.edit_preparation(min_tokens=2)
+    may_end.set()
+    user.settle()
+    assert shown == [2]
+
+
 def test_settings_changed_rapidly_mid_run_leave_the_results_whole_and_marked(user):
     user.workspace.edit(learners=8)
     study = user.document.study
@@ -74,7 +93,7 @@ def test_settings_changed_rapidly_mid_run_leave_the_results_whole_and_marked(use
         for box in (
             user.selector.normalizers.boxes["hz"],
             user.selector.cue_sets.boxes["F3"],
-            user.selector.models["ideal-observer"],
+            user.selector.listeners.boxes["ideal-observer"],
         ):
             user.click(box, settle=False)
         user.workspace.edit_preparation(min_tokens=2 - user.document.study.preparation.min_tokens)

@@ -67,7 +67,7 @@ def test_a_damaged_study_or_settings_file_does_no_harm(new_user, write):
 
 
 def test_compare_shows_both_models_and_follows_the_selected_row(user):
-    user.click(user.selector.models["ideal-observer"])
+    user.click(user.selector.listeners.boxes["ideal-observer"])
     user.tab("Compare")
     user.train()
     compare = user.window.compare
@@ -104,12 +104,12 @@ def test_the_further_analyses_each_have_a_figure_and_a_table(new_user, clean_fil
     user = new_user(clean_file)
     assert not user.window.tabs.isTabVisible(3)
     if model != "gla":
-        user.click(user.selector.models["gla"])
+        user.click(user.selector.listeners.boxes["gla"])
     user.click(user.selector.analyses_fold.button)
     analyses = user.selector.analyses
     will_pick(write(simulated().assign(response=lambda table: table.vowel.shift(1)), "responses.csv"))
-    for box in (analyses.listeners, analyses.adaptation, analyses.overlap):
-        user.click(box)
+    for control in analyses.controls.values():
+        user.click(control.box)
     user.train()
     user.tab("Further")
     further = user.window.further

@@ -1,14 +1,128 @@
-"""Choosing the further analyses."""
+"""Choosing the further analyses. Each gets a tick, and the controls for what its definition asks for."""
 
 import re
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from core.data.source import Source
-from core.study import ADAPTATION_SIZES, THEMSELVES
-from vowelgui.panels.widgets import Choice, column, label, link, row, set_tip
+from core.data.preparation import Prepared
+from core.errors import InputError
+from core.study import THEMSELVES, Study
+from vowelgui.panels.widgets import Choice, column, holding, label, link, literal, row, set_tip
 from vowelgui.state import Workspace
+
+if TYPE_CHECKING:
+    from core.analyses import Analysis
+
+
+class AnalysisControl(QWidget):
+    """The tick of an analysis that asks for nothing more. Those that do add their controls to `details`."""
+
+    responses_wanted = Signal()
+
+    def __init__(self, workspace: Workspace, analysis: "Analysis") -> None:
+        super().__init__()
+        self.workspace, self.analysis = workspace, analysis
+        self.box, self.details = QCheckBox(literal(analysis.title)), row()
+        self._details = holding(self.details)
+        self.setLayout(column(self.box, self._details, spacing=2))
+        self.box.clicked.connect(self._tick)
+        self.make_details()
+
+    def make_details(self) -> None:
+        pass
+
+    def show_details(self, setting: Any, study: Study, prepared: Prepared) -> None:
+        pass
+
+    def turn_on(self, prepared: Prepared) -> None:
+        self.set(True)
+
+    def set(self, setting: Any) -> None:
+        self.workspace.change_study(self.workspace.study.with_setting(self.analysis.option, setting or None))
+
+    def refresh(self) -> None:
+        document = self.workspace.current
+        if not document:
+            return
+        try:
+            setting = self.analysis.setting(document.study)
+        except InputError:
+            setting = None  # Train says what is wrong with it.
+        obstacle = self.analysis.obstacle(document.prepared)
+        self.box.setChecked(setting is not None)
+        self.box.setEnabled(setting is not None or not obstacle)
+        set_tip(self.box, obstacle or self.analysis.summary)
+        self._details.setVisible(setting is not None)
+        if setting is not None:
+            self.show_details(setting, document.study, document.prepared)
+
+    def _tick(self) -> None:
+        if self.box.isChecked() and self.workspace.current:
+            self.turn_on(self.workspace.current.prepared)
+        else:
+            self.set(None)
+        self.refresh()
+
+
+class NumbersControl(AnalysisControl):
+    def make_details(self) -> None:
+        self.numbers = QLineEdit()
+        self.numbers.setAccessibleName(self.analysis.title)
+        self.numbers.editingFinished.connect(self._type)
+        set_tip(self.numbers, "Numbers of tokens, with commas between")
+        self.details.addWidget(self.numbers)
+
+    def show_details(self, setting: tuple[int, ...], study: Study, prepared: Prepared) -> None:
+        self.numbers.setText(", ".join(map(str, setting)))
+
+    def turn_on(self, prepared: Prepared) -> None:
+        """Start from those of the usual numbers that most talkers have more tokens than."""
+        tokens = np.median(prepared.speech.talker.counts()) if len(prepared.speech) else 0
+        self.set(tuple(n for n in self.analysis.usual if n < tokens) or (1,))
+
+    def _type(self) -> None:
+        self.set(tuple(sorted({int(n) for n in re.findall(r"[0-9]{1,7}", self.numbers.text())} - {0})))
+        self.refresh()
+
+
+class VowelsControl(AnalysisControl):
+    def make_details(self) -> None:
+        self.pair = Choice("First vowel", 3), Choice("Second vowel", 3)
+        for choice in self.pair:
+            choice.chosen.connect(lambda: self.set(tuple(each.value for each in self.pair)))
+            self.details.addWidget(choice)
+
+    def show_details(self, setting: tuple[str, ...], study: Study, prepared: Prepared) -> None:
+        for choice, vowel in zip(self.pair, (*setting, *setting), strict=False):
+            choice.show_options({name: name for name in (*prepared.tokens.vowel.names, *setting)}, vowel)
+
+    def turn_on(self, prepared: Prepared) -> None:
+        self.set(prepared.tokens.vowel.names[:2])
+
+
+class ResponsesControl(AnalysisControl):
+    def make_details(self) -> None:
+        self.file = label(style="muted", wraps=True)
+        self.details.addWidget(self.file, 1)
+        self.details.addWidget(link("Change…", self.responses_wanted.emit))
+
+    def show_details(self, setting: Any, study: Study, prepared: Prepared) -> None:
+        whose = "on themselves" if study.reference_talker == THEMSELVES else f"as talker {study.reference_talker}"
+        self.file.setText(f"{setting.name}, normalized {whose}" if study.reference_talker else setting.name)
+
+    def turn_on(self, prepared: Prepared) -> None:
+        self.responses_wanted.emit()
+
+
+_CONTROLS = {
+    "nothing": AnalysisControl,
+    "numbers": NumbersControl,
+    "vowels": VowelsControl,
+    "responses": ResponsesControl,
+}
 
 
 class Analyses(QWidget):
@@ -16,93 +130,20 @@ class Analyses(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.workspace = workspace
-        self.listeners = QCheckBox("Fit to real listeners")
-        set_tip(
-            self.listeners,
-            "Rank the accounts by how well they predict a table of responses: "
-            "a row per response, or a column of counts per vowel.",
-        )
-        self.responses = label(style="muted", wraps=True)
-        self.change = link("Change…", self.responses_wanted.emit)
-        self.adaptation = QCheckBox("Adapting to a new talker")
-        self.sizes = QLineEdit()
-        self.sizes.setAccessibleName("Tokens heard")
-        set_tip(self.sizes, "The numbers of tokens heard from the new talker")
-        self.overlap = QCheckBox("Overlap of two vowels")
-        set_tip(self.overlap, "The Pillai score and Bhattacharyya affinity, per talker and pooled")
-        self.pair = Choice("First vowel", 3), Choice("Second vowel", 3)
-        responses = row(self.responses, self.change)
-        responses.setStretch(0, 1)
-        self.setLayout(
-            column(
-                self.listeners,
-                responses,
-                self.adaptation,
-                self.sizes,
-                self.overlap,
-                row(*self.pair),
-                spacing=2,
-            )
-        )
-        self.listeners.clicked.connect(self._tick_listeners)
-        self.adaptation.clicked.connect(self._tick_adaptation)
-        self.sizes.editingFinished.connect(self._type_sizes)
-        for signal in (self.overlap.clicked, self.pair[0].chosen, self.pair[1].chosen):
-            signal.connect(self._choose_pair)
+        self.workspace, self._layout = workspace, column(spacing=2)
+        self.controls: dict[str, AnalysisControl] = {}
+        self.setLayout(self._layout)
         workspace.study_changed.connect(self._refresh)
         workspace.tokens_changed.connect(self._refresh)
 
-    def _tick_listeners(self, ticked: bool) -> None:
-        self.responses_wanted.emit() if ticked else self.workspace.edit(responses=Source(), reference_talker="")
-        self._refresh()
-
-    def _tick_adaptation(self, ticked: bool) -> None:
-        assert self.workspace.current
-        counts = sorted(self.workspace.current.prepared.speech.talker.counts())
-        usual = counts[len(counts) // 2] if counts else 0
-        sizes = tuple(n for n in ADAPTATION_SIZES if n < usual) or (1,)
-        self.workspace.edit(adaptation=sizes if ticked else ())
-
-    def _type_sizes(self) -> None:
-        self.workspace.edit(
-            adaptation=tuple(sorted({int(n) for n in re.findall(r"[0-9]{1,7}", self.sizes.text())} - {0}))
-        )
-        self._refresh()
-
-    def _choose_pair(self) -> None:
-        self.workspace.edit(overlap=tuple(choice.value for choice in self.pair) if self.overlap.isChecked() else ())
-
     def _refresh(self) -> None:
-        study, document = self.workspace.study, self.workspace.current
-        vowels, talkers = (
-            (document.prepared.tokens.vowel.names, document.prepared.tokens.talker.names) if document else ((), ())
-        )
-        self.listeners.setChecked(bool(study.responses.files))
-        self.responses.setText(study.responses.name)
-        if study.reference_talker:
-            whose = "on themselves" if study.reference_talker == THEMSELVES else f"as talker {study.reference_talker}"
-            self.responses.setText(f"{study.responses.name}, normalized {whose}")
-        self.adaptation.setChecked(bool(study.adaptation))
-        self.adaptation.setEnabled(len(talkers) > 1 or bool(study.adaptation))
-        set_tip(
-            self.adaptation,
-            "Accuracy against the number of tokens heard from a new talker"
-            if len(talkers) > 1
-            else "The data has only one talker.",
-        )
-        self.sizes.setText(", ".join(map(str, study.adaptation)))
-        self.overlap.setChecked(bool(study.overlap))
-        self.overlap.setEnabled(len(vowels) > 1 or bool(study.overlap))
-        for i, choice in enumerate(self.pair):
-            choice.offer(
-                {vowel: vowel for vowel in (*vowels, *study.overlap)}, default=vowels[i] if len(vowels) > 1 else None
-            )
-            choice.select(study.overlap[i] if len(study.overlap) == 2 else None)
-        for box, details in (
-            (self.listeners, (self.responses, self.change)),
-            (self.adaptation, (self.sizes,)),
-            (self.overlap, self.pair),
-        ):
-            for widget in details:
-                widget.setVisible(box.isChecked())
+        # The analyses are loaded with the first dataset, after the window has appeared.
+        if self.workspace.current and not self.controls:
+            from core.analyses import ANALYSES
+
+            for name, analysis in ANALYSES.items():
+                self.controls[name] = _CONTROLS[analysis.asks](self.workspace, analysis)
+                self.controls[name].responses_wanted.connect(self.responses_wanted)
+                self._layout.addWidget(self.controls[name])
+        for control in self.controls.values():
+            control.refresh()

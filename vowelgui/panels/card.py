@@ -3,11 +3,11 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from core.view import Zoom
-from vowelgui.panels.keys import ENLARGE, Key
+from core.study.view import Zoom
+from vowelgui.live.chart import Chart
+from vowelgui.panels.shape_buttons import ENLARGE, ShapeButton
 from vowelgui.panels.widgets import column, label, link, row, scrolling
-from vowelgui.plotting.chart import Chart
-from vowelgui.plotting.figure import Figure
+from vowelgui.views.figure import Figure
 
 
 class Card(QFrame):
@@ -24,7 +24,7 @@ class Card(QFrame):
             "Export", lambda: self.export_wanted.emit(self), "Save this figure as PNG, PDF or SVG"
         )
         self.export_button.setEnabled(False)
-        self.enlarge = Key(
+        self.enlarge = ShapeButton(
             ENLARGE, "Enlarge this figure, or show the others again", lambda: self.enlarge_wanted.emit(self)
         )
         self.enlarge.setFixedSize(20, 22)

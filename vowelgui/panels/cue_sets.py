@@ -1,15 +1,15 @@
 """Choosing the cues, in one set or several."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QMenu, QWidget
 
-from core.data.cues import Cue, cue_set_name
+from core.data.cues import FREQUENCIES, STANDARD, cue_set_name, split_name
 from core.data.tracks import timed
 from vowelgui.panels.widgets import STRETCH, Choice, add_action, column, label, link, literal, row, set_tip
 from vowelgui.state import Workspace
 
-PLAIN = ("F0", "F1", "F2", "F3", "duration")
 _DCT_MEANINGS = ("level", "slope", "curvature")
 
 
@@ -17,58 +17,53 @@ class CueSets(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
-        self.boxes = {cue: QCheckBox(cue.capitalize()) for cue in PLAIN}
+        self.boxes = {name: QCheckBox(cue.title) for name, cue in STANDARD.items()}
         self.sets = Choice("The cue set that the boxes below edit. Every set is evaluated.")
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
-        self.dynamics = link("Dynamics", self.menu)
+        self.more = link("More cues", self.menu)
         self.add = link("Add a set", self._add, "Compare several sets of cues in one run")
         self.remove = link("Remove", self._remove, "Remove this cue set")
-        self.chosen_dynamics = label(style="muted", wraps=True)
-        self._several = row(self.sets, self.remove)
-        self._several.setStretch(0, 1)
+        self.further = label(style="muted", wraps=True)
+        several = row(self.sets, self.remove)
+        several.setStretch(0, 1)
         grid = QGridLayout()
         grid.setVerticalSpacing(0)
-        for i, cue in enumerate(PLAIN[:4]):
-            grid.addWidget(self.boxes[cue], 0, i)
-        grid.addWidget(self.boxes["duration"], 1, 0, 1, 2)
-        grid.addLayout(row(self.dynamics, STRETCH), 1, 2, 1, 2)
-        self.setLayout(
-            column(
-                row(label("Cues", "heading"), STRETCH, self.add), self._several, grid, self.chosen_dynamics, spacing=2
-            )
-        )
-        for cue, box in self.boxes.items():
-            box.clicked.connect(partial(lambda cue, _=False: self._toggle((cue,)), cue))
+        for i, name in enumerate(FREQUENCIES):
+            grid.addWidget(self.boxes[name], 0, i)
+        others = (box for name, box in self.boxes.items() if name not in FREQUENCIES)
+        grid.addLayout(row(*others, STRETCH, self.more), 1, 0, 1, len(FREQUENCIES))
+        self.setLayout(column(row(label("Cues", "heading"), STRETCH, self.add), several, grid, self.further, spacing=2))
+        for name, box in self.boxes.items():
+            box.clicked.connect(lambda _=False, name=name: self._toggle(name))
         self.sets.chosen.connect(self._refresh)
         workspace.study_changed.connect(self._refresh)
 
     @property
     def current(self) -> tuple[str, ...]:
+        """The cue set that the controls edit."""
         sets = self.workspace.study.cues
         return sets[self.sets.value or 0] if sets else ()
 
-    def _toggle(self, cues: tuple[str, ...]) -> None:
-        chosen = set(self.current) - set(cues) if set(cues) <= set(self.current) else {*self.current, *cues}
-        ordered = sorted(
-            dict.fromkeys(cue for cue in (*self.current, *cues) if cue in chosen),
-            key=lambda cue: PLAIN.index(Cue.parse(cue).base),
-        )
+    def _toggle(self, *cues: str) -> None:
+        """Add these cues to the set, or take them out if it has them all. The last cue stays."""
+        has_all = set(cues) <= set(self.current)
+        chosen = [cue for cue in self.current if cue not in cues] if has_all else [*self.current, *cues]
         sets = list(self.workspace.study.cues) or [()]
-        if ordered:
-            sets[self.sets.value or 0] = tuple(ordered)
+        if chosen:
+            sets[self.sets.value or 0] = _in_order(chosen)
             self.workspace.edit(cues=tuple(sets))
         self._refresh()
 
     def _add(self) -> None:
-        """The new set starts as the last with one more cue, since a copy would be no comparison."""
-        sets = self.workspace.study.cues
-        unused = [
-            cue for cue in ("F3", "duration", "F0", "F1", "F2") if self.boxes[cue].isEnabled() and cue not in sets[-1]
-        ]
-        self.workspace.edit(cues=(*sets, sets[-1]))
+        """Add a set that is the last with one more cue, since a copy would be no comparison."""
+        assert self.workspace.current
+        dataset, sets = self.workspace.current.dataset, self.workspace.study.cues
+        present = [cue for cue in ("F3", "duration", "F0", "F1", "F2") if cue in dataset.cues] + dataset.other_cues
+        unused = [cue for cue in present if cue not in sets[-1]]
+        self.workspace.edit(cues=(*sets, _in_order([*sets[-1], *unused[:1]])))
         self.sets.select(len(sets))
-        self._toggle(tuple(unused[:1]))
+        self._refresh()
 
     def _remove(self) -> None:
         self.workspace.edit(
@@ -77,25 +72,29 @@ class CueSets(QWidget):
 
     def _fill_menu(self) -> None:
         assert self.workspace.current
-        tracks = self.workspace.current.dataset.tracks
+        dataset, tracks = self.workspace.current.dataset, self.workspace.current.dataset.tracks
         self.menu.clear()
         for old in self.menu.findChildren(QMenu):
             old.deleteLater()
         orders = list(enumerate(_DCT_MEANINGS))[: len(timed(tracks.points))]
-        formants = [cue for cue in tracks.values if cue != "F0"]
-        usual = tuple(f"{cue}.dct{order}" for cue in formants for order, _ in orders[:2])
-        add_action(
-            self.menu,
-            "Level and slope of each formant (DCT)",
-            partial(self._toggle, usual),
-            set(usual) <= set(self.current),
-        )
+        usual = [f"{formant}.dct{order}" for formant in tracks.values if formant != "F0" for order, _ in orders[:2]]
+        if usual:
+            self._offer(self.menu, "Level and slope of each formant (DCT)", *usual)
+        offered = set(usual)
+        for measure in (*tracks.values, *dataset.other_tracks):
+            menu = self.menu.addMenu(literal(f"{measure} over time"))
+            options = {f"{measure}.dct{order}": f"DCT {order} ({meaning})" for order, meaning in orders}
+            for cue, title in (options | {f"{measure}@{point}": f"At {point}" for point in tracks.points}).items():
+                self._offer(menu, title, cue)
+                offered.add(cue)
         self.menu.addSeparator()
-        for formant in tracks.values:
-            menu = self.menu.addMenu(formant)
-            options = {f"{formant}.dct{order}": f"DCT {order} ({meaning})" for order, meaning in orders}
-            for cue, title in (options | {f"{formant}@{point}": f"At {point}" for point in tracks.points}).items():
-                add_action(menu, literal(title), partial(self._toggle, (cue,)), cue in self.current)
+        # A cue that the data no longer has must still be there to untick.
+        lost = [cue for cue in self.current if cue not in STANDARD and cue not in offered]
+        for cue in dict.fromkeys([*dataset.other_cues, *lost]):
+            self._offer(self.menu, cue, cue)
+
+    def _offer(self, menu: QMenu, title: str, *cues: str) -> None:
+        add_action(menu, literal(title), partial(self._toggle, *cues), set(cues) <= set(self.current))
 
     def _refresh(self) -> None:
         sets, document = self.workspace.study.cues, self.workspace.current
@@ -103,17 +102,22 @@ class CueSets(QWidget):
         for widget in (self.sets, self.remove):
             widget.setVisible(len(sets) > 1)
         for cue, box in self.boxes.items():
-            present = bool(document and cue in document.dataset.cues)
+            is_present = bool(document and cue in document.dataset.cues)
             box.setChecked(cue in self.current)
-            box.setEnabled(present or cue in self.current)
-            set_tip(box, "" if present else f"The data has no {cue}.")
-        timed_data = bool(document and document.dataset.tracks.points)
-        self.dynamics.setEnabled(timed_data)
-        set_tip(
-            self.dynamics,
-            "Formants at chosen time points, or DCT coefficients of their tracks"
-            if timed_data
-            else "The data has no time points.",
-        )
-        self.chosen_dynamics.setText(", ".join(cue for cue in self.current if cue not in PLAIN))
-        self.chosen_dynamics.setVisible(bool(self.chosen_dynamics.text()))
+            box.setEnabled(is_present or cue in self.current)
+            set_tip(box, "" if is_present else f"The data has no {cue}.")
+        further = [cue for cue in self.current if cue not in STANDARD]
+        self.further.setText(", ".join(further))
+        self.further.setVisible(bool(further))
+        has_more = bool(document and (document.dataset.tracks.points or document.dataset.other_cues))
+        self.more.setEnabled(has_more or bool(further))
+        if has_more:
+            set_tip(self.more, "Any other numeric column, a formant at a time point, or a DCT coefficient of its track")
+        else:
+            set_tip(self.more, "The data has no time points, and no other numeric column.")
+
+
+def _in_order(cues: Iterable[str]) -> tuple[str, ...]:
+    """Sort the cues by their standard measures, with any others last."""
+    places = {measure: i for i, measure in enumerate(STANDARD)}
+    return tuple(sorted(dict.fromkeys(cues), key=lambda cue: places.get(split_name(cue)[0], len(places))))

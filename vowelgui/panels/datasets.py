@@ -1,5 +1,7 @@
 """The left-hand panel: the open datasets, and which of their tokens to keep."""
 
+import re
+
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QWidget
 
@@ -7,12 +9,12 @@ from core.data.preparation import Preparation
 from core.data.tracks import middle
 from core.words import counted, listed
 from resources import EXAMPLES
-from vowelgui.panels.dialogs import Rename, Ticks
+from vowelgui.panels.dialogs import ChecklistDialog, RenameDialog
 from vowelgui.panels.filters import Filters
 from vowelgui.panels.forms import Form
 from vowelgui.panels.rules import Rules
 from vowelgui.panels.widgets import STRETCH, Fold, column, label, link, literal, row, set_tip
-from vowelgui.state import Workspace
+from vowelgui.state import Document, Workspace
 
 
 class Datasets(QWidget):
@@ -26,7 +28,7 @@ class Datasets(QWidget):
         self.list = QListWidget()
         self.list.setAccessibleName("Datasets")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.currentRowChanged.connect(lambda i: workspace.select(workspace.documents[i]) if i >= 0 else None)
+        self.list.currentRowChanged.connect(self._select)
         self.open = link("Open…", self.open_wanted.emit, "Open a table of measurements, or drop one on the window")
         self.counts, self.credit = label(wraps=True), label(style="muted", wraps=True)
         self.columns = link("Columns…", self.columns_wanted.emit, "See or change how the file is read")
@@ -72,6 +74,10 @@ class Datasets(QWidget):
             signal.connect(self._refresh)
         self._refresh()
 
+    def _select(self, row: int) -> None:
+        if row >= 0:
+            self.workspace.select(self.workspace.documents[row])
+
     def _choose_points(self) -> None:
         assert self.workspace.current
         advice = (
@@ -79,74 +85,71 @@ class Datasets(QWidget):
             "With none, the file's own columns or the middle point are used."
         )
         points, chosen = self.workspace.current.dataset.tracks.points, self.workspace.study.preparation.points
-        Ticks(
+        ChecklistDialog(
             self, "Time points", advice, points, chosen, lambda points: self.workspace.edit_preparation(points=points)
         ).open()
 
     def _choose_required(self) -> None:
         assert self.workspace.current
         advice = "Tokens that lack a ticked cue are excluded for every account."
-        cues, chosen = list(self.workspace.current.dataset.cues), self.workspace.study.preparation.require
-        Ticks(
+        dataset = self.workspace.current.dataset
+        cues, chosen = [*dataset.cues, *dataset.other_cues], self.workspace.study.preparation.require
+        ChecklistDialog(
             self, "Required cues", advice, cues, chosen, lambda cues: self.workspace.edit_preparation(require=cues)
         ).open()
 
     def _rename(self) -> None:
         assert self.workspace.current
         vowels, renamed = self.workspace.current.dataset.vowel.names, self.workspace.study.preparation.rename
-        Rename(self, vowels, renamed, lambda rename: self.workspace.edit_preparation(rename=rename)).open()
+        RenameDialog(self, vowels, renamed, lambda rename: self.workspace.edit_preparation(rename=rename)).open()
 
     def _refresh(self) -> None:
-        documents, document = self.workspace.documents, self.workspace.current
-        names = [each.name + " •" * each.modified for each in documents]
+        document = self.workspace.current
+        self._list_documents()
+        self._show_cleaning(self.workspace.study.preparation)
+        for widget in (self.columns, self.cleaning, self.filters):
+            widget.setEnabled(document is not None)
+        if document:
+            self._describe(document)
+        else:
+            self.counts.setText("Open a table of vowel measurements, or an example from the File menu.")
+            self.credit.hide()
+            self.left_out.hide()
+
+    def _list_documents(self) -> None:
+        documents, current = self.workspace.documents, self.workspace.current
+        names = [f"{document.name} •" if document.modified else document.name for document in documents]
         with QSignalBlocker(self.list):
             if names != [self.list.item(i).text() for i in range(self.list.count())]:
                 self.list.clear()
                 self.list.addItems(names)
-            self.list.setCurrentRow(documents.index(document) if document else -1)
+            self.list.setCurrentRow(documents.index(current) if current else -1)
         self.list.setFixedHeight(min(max(len(names), 2), 5) * max(self.list.sizeHintForRow(0), 18) + 6)
-        for widget in (self.columns, self.cleaning, self.filters):
-            widget.setEnabled(document is not None)
-        preparation = self.workspace.study.preparation
-        self.restore.setVisible(bool(preparation.exclude))
-        self.restore.setText(f"Restore {counted(len(preparation.exclude), 'excluded token')}")
-        self.rename.setText(
-            f"{counted(len(preparation.rename), 'vowel')} renamed…" if preparation.rename else "Rename or merge vowels…"
-        )
-        self.require.setText(f"Required: {', '.join(preparation.require)}…" if preparation.require else "Require cues…")
-        self.form.show_values(preparation)
-        has_folded_settings = preparation.replace(filters=(), cleaning=()) != Preparation()
+
+    def _show_cleaning(self, settings: Preparation) -> None:
+        renamed, required, points = settings.rename, settings.require, settings.points
+        self.restore.setVisible(bool(settings.exclude))
+        self.restore.setText(f"Restore {counted(len(settings.exclude), 'excluded token')}")
+        self.rename.setText(f"{counted(len(renamed), 'vowel')} renamed…" if renamed else "Rename or merge vowels…")
+        self.require.setText(literal(f"Required: {listed(required, 3)}…") if required else "Require cues…")
+        self.points.setText(literal(f"Time points: {listed(points, 3)}…") if points else "Average time points…")
+        self.form.show_values(settings)
+        has_folded_settings = settings.replace(filters=(), cleaning=()) != Preparation()
         self.cleaning.set_title("Cleaning •" if has_folded_settings else "Cleaning")
-        self.left_out.setVisible(document is not None)
-        if not document:
-            self.counts.setText("Open a table of vowel measurements, or an example from the File menu.")
-            self.credit.hide()
-            return
-        dataset, tokens = document.dataset, document.prepared.tokens
-        self.counts.setText(
-            ", ".join(
-                counted(n, noun).replace(" ", "\xa0")
-                for n, noun in (
-                    (len(tokens), "token"),
-                    (len(tokens.talker.names), "talker"),
-                    (len(tokens.vowel.names), "vowel"),
-                )
-            )
-        )
+
+    def _describe(self, document: Document) -> None:
+        dataset, review = document.dataset, document.review
+        # A line may break after a comma, but not between a number and its noun.
+        self.counts.setText(re.sub(r"(?<=\d) ", "\xa0", document.prepared.tokens.describe()))
         example = EXAMPLES.get(dataset.source.files[0])
         self.credit.setText(example.credit if example else dataset.name)
         self.credit.setVisible(bool(example) or dataset.name != document.name)
-        left_out, notes = (len(document.review.left_out), document.review.notes) if document.review else (0, [])
+        left_out, notes = (len(review.left_out), review.notes) if review else (0, [])
         self.left_out.setText(f"{left_out:,} left out" if left_out else counted(len(notes), "note"))
         self.left_out.setVisible(bool(notes))
         set_tip(self.left_out, "\n".join(notes[:12]))
-        self.points.setEnabled(bool(dataset.tracks.points))
-        self.points.setText(
-            literal(f"Time points: {listed(preparation.points, 3)}…") if preparation.points else "Average time points…"
-        )
+        points = dataset.tracks.points
+        self.points.setEnabled(bool(points))
         set_tip(
-            self.points,
-            f"The middle point is {listed(middle(dataset.tracks.points))}."
-            if dataset.tracks.points
-            else "The data has no time points.",
+            self.points, f"The middle point is {listed(middle(points))}." if points else "The data has no time points."
         )

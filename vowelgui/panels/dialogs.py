@@ -1,6 +1,7 @@
 """Small dialogs. Each calls back when accepted, so none holds up the event loop."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -16,11 +17,11 @@ from PySide6.QtWidgets import (
 )
 
 from vowelgui.panels.forms import Number
-from vowelgui.panels.widgets import Choice, buttons, column, label, link, row
+from vowelgui.panels.widgets import STRETCH, Choice, buttons, column, label, link, row
 
 
-class Ticks(QDialog):
-    """Choose some of a list."""
+class ChecklistDialog(QDialog):
+    """Calls back with the names that are ticked."""
 
     def __init__(
         self,
@@ -36,31 +37,27 @@ class Ticks(QDialog):
         self.list = QListWidget()
         self.list.setUniformItemSizes(True)
         self.items = [QListWidgetItem(name, self.list) for name in names]
-        self._tick(lambda i: names[i] in ticked)
-        shortcuts = row(
-            link("None", lambda: self._tick(lambda i: False)),
-            link("Every second", lambda: self._tick(lambda i: i % 2 == 1)),
-            None,
-        )
+        chosen = set(ticked)
+        self._tick(lambda i: names[i] in chosen)
+        none, alternate = partial(self._tick, lambda i: False), partial(self._tick, lambda i: i % 2 == 1)
+        shortcuts = row(link("None", none), link("Every second", alternate), STRETCH)
         self.setLayout(
             column(label(advice, wraps=True), self.list, shortcuts, buttons(self, "OK"), spacing=8, margin=12)
         )
-        self.accepted.connect(
-            lambda: done(
-                tuple(
-                    name
-                    for name, item in zip(names, self.items, strict=True)
-                    if item.checkState() == Qt.CheckState.Checked
-                )
-            )
-        )
+        self.accepted.connect(lambda: done(self._ticked(names)))
+
+    def _ticked(self, names: Sequence[str]) -> tuple[str, ...]:
+        states = zip(names, self.items, strict=True)
+        return tuple(name for name, item in states if item.checkState() == Qt.CheckState.Checked)
 
     def _tick(self, wanted: Callable[[int], bool]) -> None:
         for i, item in enumerate(self.items):
             item.setCheckState(Qt.CheckState.Checked if wanted(i) else Qt.CheckState.Unchecked)
 
 
-class Rename(QDialog):
+class RenameDialog(QDialog):
+    """Calls back with the new name of each vowel that has one."""
+
     def __init__(
         self, parent: QWidget, vowels: Sequence[str], renamed: dict[str, str], done: Callable[[dict[str, str]], None]
     ) -> None:
@@ -90,7 +87,9 @@ class Rename(QDialog):
         self.accepted.connect(finish)
 
 
-class Range(QDialog):
+class RangeDialog(QDialog):
+    """Calls back with the two ends of a range."""
+
     def __init__(
         self, parent: QWidget, name: str, low: float, high: float, done: Callable[[float, float], None]
     ) -> None:
@@ -126,7 +125,6 @@ class FigureSize(QDialog):
             Number(decimals=1, minimum=5, maximum=200, value=value, suffix=" cm") for value in (width, height)
         ]
         self.dpi = QSpinBox(minimum=72, maximum=2400, singleStep=150, value=300, suffix=" dpi")
-        self.format.chosen.connect(lambda: self.dpi.setEnabled(self.format.value == "png"))
         form = QFormLayout()
         for title, field in zip(
             ("Format", "Width", "Height", "Resolution"), (self.format, *self.sides, self.dpi), strict=True

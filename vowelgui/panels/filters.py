@@ -1,7 +1,7 @@
 """A tree of the dataset's columns, where ticks choose the tokens to keep."""
 
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
@@ -10,13 +10,18 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 from core.data import rule_editing
 from core.data.preparation import STAGES, Prepared, Stage, usual_stage
 from core.data.rules import Filter
-from vowelgui.panels.dialogs import Range
+from core.data.tokens import Tokens
+from core.errors import InputError
+from vowelgui.live.tips import plain_tip
+from vowelgui.panels.dialogs import RangeDialog
 from vowelgui.panels.widgets import add_action, literal
-from vowelgui.plotting.chart import plain_tip
 from vowelgui.state import Workspace
-from vowelgui.worker import Job
+from vowelgui.state.jobs import Job
 
-_MOST_VALUES = 2500
+if TYPE_CHECKING:
+    from core.data.dataset import Dataset
+
+_MOST_VALUES, _MOST_TICKED_NUMBERS = 2500, 100
 _DATA = Qt.ItemDataRole.UserRole
 _TICK = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}
 
@@ -30,28 +35,30 @@ class Values(NamedTuple):
     span: tuple[float, float] | None = None
 
 
-def values_of(prepared: Prepared, column: str) -> Values:
-    from core.data.numbers import read_numbers
-
+def values_of(prepared: Prepared, name: str) -> Values:
+    """Return what the tree offers for a column: a range for many numbers, and otherwise its values, if not too many."""
     dataset = prepared.dataset
-    numbers = dataset.cues.get(column)
-    if numbers is None and column in dataset.table and column not in ("talker", "vowel"):
-        cells = dataset.table[column]
-        if (distinct := len(cells.unique())) > 100:
-            numbers, is_text, _ = read_numbers(cells, dataset.source.decimal)
-            if is_text.mean() > 0.1 or np.isnan(numbers).all():
-                numbers = None
-                if distinct > _MOST_VALUES:
-                    return Values()
-    if numbers is not None:
-        return Values(span=(float(np.nanmin(numbers)), float(np.nanmax(numbers))))
-    labels = dataset.labels(column)
+    if name in dataset.cues or name in dataset.other_tracks:
+        return _span_of(Tokens.of(dataset, dataset.vowel, prepared.preparation.points).values(name))
+    if name not in ("talker", "vowel"):
+        try:
+            column = dataset.column(name)
+        except InputError:
+            return Values()  # Only a rule that no longer applies names it.
+        if column.is_numeric and column.distinct > _MOST_TICKED_NUMBERS:
+            return _span_of(column.numbers.values)
+        if column.distinct > _MOST_VALUES:
+            return Values()
+    labels = dataset.labels(name)
+    if len(labels.names) > _MOST_VALUES:
+        return Values()
     kept = np.bincount(labels.codes[prepared.tokens.index], minlength=len(labels.names))
-    return (
-        Values(labels.names, tuple(kept.tolist()), tuple(labels.counts().tolist()))
-        if len(labels.names) <= _MOST_VALUES
-        else Values()
-    )
+    return Values(labels.names, tuple(kept.tolist()), tuple(labels.counts().tolist()))
+
+
+def _span_of(numbers: np.ndarray) -> Values:
+    present = numbers[~np.isnan(numbers)]
+    return Values(span=(float(present.min()), float(present.max()))) if len(present) else Values()
 
 
 class Filters(QTreeWidget):
@@ -88,32 +95,36 @@ class Filters(QTreeWidget):
 
     def _stage(self, column: str) -> Stage:
         assert self.workspace.current
-        return usual_stage(column, self.workspace.current.dataset)
+        return usual_stage(column, self.workspace.current.dataset, self.workspace.study.cues)
 
     def _title(self, column: str) -> str:
-        """A study may name the talker or vowel by its column."""
+        """Return a column's name in the tree. A study may name the talker or vowel by its header."""
         mapping = self.workspace.current.dataset.mapping if self.workspace.current else {}
         return next((role for role in ("talker", "vowel") if mapping.get(role) == column), column)
 
     def _refresh(self) -> None:
         dataset = self.workspace.current.dataset if self.workspace.current else None
         if dataset is not self._dataset:
-            self._dataset, self._values = dataset, {}
+            self._dataset, self._values, self.columns = dataset, {}, {}
             self.clear()
-            ruled = [self._title(rule.column) for rule in self._all_rules()]
-            names = (
-                dict.fromkeys(["vowel", "talker", *dataset.other_columns(), *dataset.cues, *ruled]) if dataset else {}
-            )
-            with QSignalBlocker(self):
-                self.columns = {name: QTreeWidgetItem(self, [name]) for name in names}
-                for name, item in self.columns.items():
-                    item.setData(0, _DATA, name)
-                    item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
-            self.setColumnWidth(1, self.fontMetrics().horizontalAdvance(f"({len(dataset or ()):,})") + 14)
+            if dataset is not None:
+                self._list_columns(dataset)
         for name, item in self.columns.items():
             if item.isExpanded():
                 self._count(name)
         self._show_ticks()
+
+    def _list_columns(self, dataset: "Dataset") -> None:
+        ruled = [self._title(rule.column) for rule in self._all_rules()]
+        names = dict.fromkeys(
+            ["vowel", "talker", *dataset.other_columns(), *dataset.cues, *dataset.other_tracks, *ruled]
+        )
+        with QSignalBlocker(self):
+            for name in names:
+                item = self.columns[name] = QTreeWidgetItem(self, [name])
+                item.setData(0, _DATA, name)
+                item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
+        self.setColumnWidth(1, self.fontMetrics().horizontalAdvance(f"({len(dataset):,})") + 14)
 
     def _count(self, column: str) -> None:
         assert self.workspace.current
@@ -128,17 +139,16 @@ class Filters(QTreeWidget):
         item, self._values[column] = self.columns[column], values
         with QSignalBlocker(self):
             if not item.childCount():
-                texts = [name or "(empty)" for name in values.names] or [
-                    "Keep a range…" if values.span else "Too many values"
-                ]
-                item.addChildren([QTreeWidgetItem([text]) for text in texts])
+                texts = [name or "(empty)" for name in values.names]
+                placeholder = "Keep a range…" if values.span else "Too many values"
+                item.addChildren([QTreeWidgetItem([text]) for text in texts or [placeholder]])
             for child, name, kept, total in zip(_children(item), values.names, values.kept, values.total, strict=False):
-                if child.text(1) != (count := f"{kept:,}" if kept else f"({total:,})"):
+                count = f"{kept:,}" if kept else f"({total:,})"
+                if child.text(1) != count:
                     child.setText(1, count)
                     child.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-                    child.setToolTip(
-                        0, plain_tip(f"{name}: {kept:,} of {total:,} tokens kept. Right-click to keep only this.")
-                    )
+                    tip = f"{name}: {kept:,} of {total:,} tokens kept. Right-click to keep only this."
+                    child.setToolTip(0, plain_tip(tip))
         self._show_ticks()
 
     def _show_ticks(self) -> None:
@@ -150,7 +160,7 @@ class Filters(QTreeWidget):
                 font = item.font(0)
                 font.setBold(bool(rules))
                 item.setFont(0, font)
-                item.setText(1, "on" * bool(rules))
+                item.setText(1, "on" if rules else "")
                 dropped = rule_editing.rejected_values(rules, values.names)
                 for child, name in zip(_children(item), values.names, strict=False):
                     child.setCheckState(0, _TICK[name not in dropped])
@@ -194,12 +204,16 @@ class Filters(QTreeWidget):
         self.workspace.edit(preparation=settings)
 
     def _click(self, item: QTreeWidgetItem) -> None:
-        if not (parent := item.parent()):
+        parent = item.parent()
+        if not parent:
             item.setExpanded(not item.isExpanded())
-        elif self._values[column := parent.data(0, _DATA)].span:
-            Range(
-                self, column, *self._span(column), lambda low, high: self._keep_only(column, minimum=low, maximum=high)
-            ).open()
+            return
+        column = parent.data(0, _DATA)
+        if self._values[column].span:
+            RangeDialog(self, column, *self._span(column), partial(self._keep_range, column)).open()
+
+    def _keep_range(self, column: str, low: float, high: float) -> None:
+        self._keep_only(column, minimum=low, maximum=high)
 
     def _offer_menu(self, point: QPoint) -> None:
         if not (item := self.itemAt(point)):

@@ -6,18 +6,8 @@ from msgspec import inspect
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QSizePolicy, QWidget
 
-from core.settings import Parameter, Settings, parameters
+from core.settings import Parameter, Settings, parameters, value_title
 from vowelgui.panels.widgets import Choice, label, set_tip
-
-_TITLES = {
-    "ot": "OT",
-    "maxent": "MaxEnt",
-    "arpabet": "ARPAbet",
-    "x-sampa": "X-SAMPA",
-    "account": "As the account",
-    "log-z": "Log, z-scored",
-    "z": "z-scored",
-}
 
 
 class Number(QDoubleSpinBox):
@@ -26,18 +16,18 @@ class Number(QDoubleSpinBox):
 
 
 class Form(QWidget):
+    # The name of a setting, and its new value.
     edited = Signal(str, object)
 
-    def __init__(self, settings: type[Settings] | None = None, names: tuple[str, ...] = ()) -> None:
+    def __init__(self, settings: type[Settings]) -> None:
         super().__init__()
         self.fields: dict[str, QWidget] = {}
         self.rows = QFormLayout(self, fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.rows.setContentsMargins(0, 0, 0, 0)
         self.rows.setVerticalSpacing(4)
-        for parameter in parameters(settings) if settings else ():
-            if settings and (not names or parameter.name in names):
-                self.fields[parameter.name] = self._field(parameter, settings)
-                self.add(parameter.title, self.fields[parameter.name], parameter.description)
+        for parameter in parameters(settings):
+            self.fields[parameter.name] = self._field(parameter, settings)
+            self.add(parameter.title, self.fields[parameter.name], parameter.description)
 
     def add(self, title: str, field: QWidget, tip: str) -> None:
         caption = label(title)
@@ -59,6 +49,7 @@ class Form(QWidget):
                     field.setValue(value)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Scrolling a panel must not change a number that passes under the pointer."""
         if event.type() == QEvent.Type.Wheel and isinstance(watched, QWidget) and not watched.hasFocus():
             event.ignore()
             return True
@@ -77,7 +68,7 @@ class Form(QWidget):
         if isinstance(kind, inspect.LiteralType):
             choice = Choice()
             values = get_args(get_type_hints(settings)[parameter.name])
-            choice.offer({value: _TITLES.get(value, value.replace("-", " ").capitalize()) for value in values})
+            choice.offer({value: value_title(value) for value in values})
             choice.chosen.connect(lambda: edit(choice.value))
             return choice
         assert isinstance(kind, inspect.IntType | inspect.FloatType)
@@ -85,15 +76,7 @@ class Form(QWidget):
         number = Number(decimals=0 if whole else 6)
         number.setKeyboardTracking(False)
         number.setRange(1e-6 if kind.ge is None else kind.ge, kind.le or 1e9)
-        number.setSingleStep(
-            10_000
-            if whole and (kind.le or 0) in (10**7, 10**8)
-            else 1
-            if whole
-            else 0.5
-            if (kind.le or 0) > 1
-            else 0.05
-        )
+        number.setSingleStep(parameter.step)
         number.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         number.installEventFilter(self)
         number.valueChanged.connect(lambda value: edit(int(value) if whole else value))

@@ -1,7 +1,7 @@
 """Saying how a file is laid out, with a live preview of what that gives."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -9,23 +9,24 @@ import pyarrow as pa
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLineEdit, QWidget
 
-from core.data import headers
 from core.data.dataset import Dataset
-from core.data.files import read_table
-from core.data.load import load
 from core.data.preparation import Preparation, prepare
-from core.data.roles import assign_roles, canonical_role
 from core.data.source import RESPONSE_ROLES, ROLES, SEPARATORS, Source
-from core.data.table import Table
-from core.data.workbook import SeveralSheets
 from core.errors import InputError
 from core.monitor import Monitor
+from core.reading import headers
+from core.reading.files import read_table
+from core.reading.guessing import guess_layout
+from core.reading.layout import canonical_role
+from core.reading.load import load
+from core.reading.table import Table
+from core.reading.workbook import SeveralSheets
 from core.words import counted, listed
 from vowelgui.panels.card import framed
 from vowelgui.panels.part_dialog import PartDialog
 from vowelgui.panels.table_view import TableView
 from vowelgui.panels.widgets import STRETCH, Banner, Choice, buttons, column, label, link, row, set_tip
-from vowelgui.worker import Job, Jobs
+from vowelgui.state.jobs import Job, Jobs
 
 _PREVIEW_ROWS = 200
 _ENCODINGS = {
@@ -47,17 +48,18 @@ _TITLES = {"time": "Time point", "token": "Token id", "start": "Start time", "en
 class Preview:
     table: Table | None = None
     sheets: tuple[str, ...] = ()
-    roles: dict[str, str] | None = None
+    roles: dict[str, str] = field(default_factory=dict)
     dataset: Dataset | None = None
     report: str = ""
 
 
 def preview(source: Source, needs_vowel: bool, monitor: Monitor) -> Preview:
+    """Read as far as the layout allows, and report what that gives or what stops it."""
     result = Preview()
     try:
         result.table = read_table(source.paths[0], source, monitor)
         result.sheets = result.table.sheets
-        result.roles = assign_roles(result.table, source.columns, needs_vowel).columns
+        result.roles = guess_layout(result.table, source.columns, needs_vowel).columns
         result.dataset = dataset = load(source, monitor, needs_vowel)
     except InputError as error:
         result.report = str(error)
@@ -65,10 +67,8 @@ def preview(source: Source, needs_vowel: bool, monitor: Monitor) -> Preview:
         return result
     talkers, vowels = dataset.talker.names, dataset.vowel.names
     prepared = prepare(dataset, Preparation())
-    means = ", ".join(
-        f"{cue} {values['mean']:.0f} {'ms' if cue == 'duration' else 'Hz'}"
-        for cue, values in prepared.summary()["cues"].items()
-    )
+    cues = prepared.summary()["cues"]
+    means = ", ".join(f"{cue} {values['mean']:.0f} {dataset.cue(cue).unit}" for cue, values in cues.items())
     lines = [
         f"{counted(len(dataset), 'token')} from {counted(dataset.rows, 'row')}. Means: {means}.",
         f"{counted(len(talkers), 'talker')}: {listed(talkers, 5)}. "
@@ -164,9 +164,7 @@ class ImportDialog(QDialog):
 
     def _choose_part(self, role: str) -> None:
         if self.shown.table:
-            PartDialog(
-                self, self.shown.table, (self.shown.roles or {}).get(role, ""), partial(self._set_role, role)
-            ).open()
+            PartDialog(self, self.shown.table, self.shown.roles.get(role, ""), partial(self._set_role, role)).open()
 
     def _type_points(self) -> None:
         pairs = (pair.partition("=") for pair in self.points.text().split(",") if pair.strip())
@@ -182,11 +180,22 @@ class ImportDialog(QDialog):
         self.jobs.start(Job(partial(preview, source, not self.responses), self._show, self))
 
     def _show(self, shown: Preview) -> None:
-        self.shown, source, table = shown, self.source, shown.table
+        self.shown = shown
         self.open_button.setEnabled(shown.dataset is not None)
         self.report.setText(shown.report if shown.dataset else "")
         self.problem.say("" if shown.dataset else shown.report)
-        found, roles = table.dialect if table else Source(), shown.roles or {}
+        self._offer_layouts(shown)
+        self._offer_roles(shown)
+        if not shown.table:
+            self.view.show_table(None)
+            return
+        titles = {name: f"{name} → {role}" for role, name in shown.roles.items() if name.casefold() != role.casefold()}
+        columns = {titles.get(name, name): cells.slice(0, _PREVIEW_ROWS) for name, cells in shown.table.columns.items()}
+        self.view.show_table(pa.table(columns))
+
+    def _offer_layouts(self, shown: Preview) -> None:
+        """Offer each reading option. Its first entry is the guess, and says what that was."""
+        found = shown.table.dialect if shown.table else Source()
         options: dict[str, dict[Any, str]] = {
             "sheet": {name: name for name in shown.sheets},
             "encoding": _ENCODINGS,
@@ -195,34 +204,23 @@ class ImportDialog(QDialog):
             "header_row": {"none": "None", **{n: str(n) for n in range(1, 101)}},
             "duration_unit": {"s": "Seconds", "ms": "Milliseconds"},
         }
+        unused = ("encoding", "separator") if shown.sheets else ("sheet",)
         for name, choice in self.layout_choices.items():
-            automatic, value = getattr(Source(), name), getattr(source, name)
+            automatic, value = getattr(Source(), name), getattr(self.source, name)
             guess = options[name].get(getattr(found, name)) if value == automatic else None
-            choice.offer(
-                {automatic: f"Auto: {guess}" if guess else "Auto"}
-                | ({} if value == automatic else {value: str(value)})
-                | options[name]
-            )
-            choice.select(value)
-            choice.setEnabled(
-                bool(shown.sheets) if name == "sheet" else not shown.sheets or name not in ("encoding", "separator")
-            )
-        names = {name: name for name in table.columns} if table else {}
+            first = {automatic: f"Auto: {guess}" if guess else "Auto"}
+            first.setdefault(value, str(value))
+            choice.show_options(first | options[name], value)
+            choice.setEnabled(name not in unused)
+
+    def _offer_roles(self, shown: Preview) -> None:
+        """Offer the columns for each role, and for the talker also its guess joined with each group."""
+        names = {name: name for name in shown.table.columns} if shown.table else {}
         groups = headers.named("gender", names) + headers.named("group", names)
         for role, choice in self.role_choices.items():
-            given = source.columns.get(role)
-            joined = [f"{group}+{roles[role]}" for group in groups if role == "talker" and roles.get(role) in names]
-            guess = roles.get(role) or ("time points" if any(r.startswith(f"{role}@") for r in roles) else "not found")
-            choice.offer(
-                {None: "Auto" if given is not None else f"Auto: {guess}", "": "None"}
-                | {name: name for name in filter(None, [given, *joined])}
-                | names
-            )
-            choice.select(given)
-        played = {name: f"{name} → {role}" for role, name in roles.items() if name.casefold() != role.casefold()}
-        self.view.show_table(
-            table
-            and pa.table(
-                {played.get(name, name): cells.slice(0, _PREVIEW_ROWS) for name, cells in table.columns.items()}
-            )
-        )
+            given, guess = self.source.columns.get(role), shown.roles.get(role, "")
+            joined = [f"{group}+{guess}" for group in groups if role == "talker" and guess in names]
+            if not guess:
+                guess = "time points" if any(other.startswith(f"{role}@") for other in shown.roles) else "not found"
+            first = {None: f"Auto: {guess}" if given is None else "Auto", "": "None"}
+            choice.show_options(first | {name: name for name in (given, *joined) if name} | names, given)

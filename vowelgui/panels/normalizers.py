@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from core.data.preparation import Prepared
 from core.errors import InputError, Unsupported
-from core.evaluation.splits import usable
+from core.evaluation.folds import usable
 from core.monitor import Monitor
 from core.normalization import ACCOUNTS, FAMILIES, Account
 from core.study import Study
 from vowelgui.panels.widgets import STRETCH, Fold, column, label, link, literal, row, set_tip
 from vowelgui.state import Workspace
-from vowelgui.worker import Job
+from vowelgui.state.jobs import Job
 
 USUAL = Study().normalizers
 
@@ -25,12 +25,15 @@ class _Question(NamedTuple):
 
 
 def describe(account: Account) -> str:
-    text = account.formula + (f"\n{account.source}" if account.source else "\nNo normalization")
-    return text + "\n* Needs the talker's vowel labels." * account.needs_labels
+    """Give an account's formula and source."""
+    lines = [account.formula, account.source or "No normalization"]
+    if account.needs_labels:
+        lines.append("* Needs the talker's vowel labels.")
+    return "\n".join(lines)
 
 
 def unsupported(prepared: Prepared, study: Study, monitor: Monitor) -> dict[str, str]:
-    """The accounts that no cue set can use, with the reason."""
+    """Return the accounts that no cue set can use, with the reason."""
     try:
         prepared = usable(prepared, study.split)
         rows = {cues: np.flatnonzero(prepared.tokens.has_all(cues)) for cues in study.cues if cues}
@@ -131,4 +134,4 @@ class Normalizers(QWidget):
                 box, describe(ACCOUNTS[name]) + (f"\n\nNot for this data: {reasons[name]}." if name in reasons else "")
             )
         further = len(set(chosen) - set(USUAL))
-        self.more.set_title("More normalizers" + f" ({further} chosen)" * bool(further))
+        self.more.set_title(f"More normalizers ({further} chosen)" if further else "More normalizers")

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QSpinBox, QWidget
 
-from core.data.columns import Part, parse
-from core.data.table import Table
+from core.data.notation import Part, parse
+from core.reading.table import Table
 from vowelgui.panels.widgets import Choice, buttons, column, label
 
 

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from vowelgui.worker import Job, Jobs
+from vowelgui.state.jobs import Job, Jobs
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -19,6 +19,12 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+# From a column's name to the numbers that sort it, where those are known already.
+SortKey = Callable[[str], np.ndarray | None]
+
+
+def _no_key(name: str) -> None:
+    return None
 
 
 class TableModel(QAbstractTableModel):
@@ -37,11 +43,8 @@ class TableModel(QAbstractTableModel):
         return len(self.names)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        return (
-            self.names[section]
-            if role == 0 and orientation == Qt.Orientation.Horizontal and section < len(self.names)
-            else None
-        )
+        is_title = role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return self.names[section] if is_title and section < len(self.names) else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == 0:
@@ -68,6 +71,7 @@ class TableView(QTableView):
         self.setTabKeyNavigation(False)
         self._jobs, self._model = jobs, TableModel(self)
         self._sorted_by: tuple[str, bool] | None = None
+        self._sort_key: SortKey = _no_key
         self._quiet = False
         self.setModel(self._model)
         self.setFrameShape(QTableView.Shape.NoFrame)
@@ -83,31 +87,42 @@ class TableView(QTableView):
         header.sectionClicked.connect(self._sort_by)
         self.selectionModel().selectionChanged.connect(lambda: None if self._quiet else self.picked.emit())
 
-    def show_table(self, table: "pa.Table | None", formats: Mapping[str, str] | None = None) -> None:
-        model, names = self._model, table.column_names if table is not None else []
-        resize = names != model.names or len(model.order) < 30
+    def show_table(
+        self, table: "pa.Table | None", formats: Mapping[str, str] | None = None, sort_key: SortKey = _no_key
+    ) -> None:
+        """Show a table. `formats` are those of some columns' numbers."""
+        model, names = self._model, [] if table is None else table.column_names
+        needs_widths = names != model.names or len(model.order) < 30
         self._jobs.cancel(self)
-        self._quiet = True
+        self._quiet, self._sort_key = True, sort_key
         model.beginResetModel()
-        model.names, model.columns, model.formats = names, table.columns if table is not None else [], formats or {}
-        model.order = np.arange(len(table) if table is not None else 0)
+        model.names, model.columns, model.formats = names, [] if table is None else table.columns, formats or {}
+        model.order = np.arange(0 if table is None else len(table))
         model.endResetModel()
         self._quiet = False
-        sample = np.linspace(0, len(model.order) - 1, min(len(model.order), 600 // max(len(names), 20))).astype(int)
-        for j, name in enumerate(names[:200] if resize else ()):
-            widest = max(map(self.fontMetrics().horizontalAdvance, [name + "  ", *(model.text(i, j) for i in sample)]))
-            self.setColumnWidth(j, min(widest + 16, 420))
+        if needs_widths:
+            self._fit_columns()
         self._sort()
 
+    def _fit_columns(self) -> None:
+        """Make each column as wide as a sample of its cells."""
+        model = self._model
+        rows = np.linspace(0, len(model.order) - 1, min(len(model.order), 600 // max(len(model.names), 20))).astype(int)
+        for j, name in enumerate(model.names[:200]):
+            widest = max(map(self.fontMetrics().horizontalAdvance, [name, *(model.text(i, j) for i in rows)]))
+            self.setColumnWidth(j, min(widest + 14, 420))
+
     def selected_rows(self) -> np.ndarray:
-        """Rows of the table, in the order of the view."""
+        """Return the selected rows of the table, in the order of the view."""
         spans = [np.arange(span.top(), span.bottom() + 1) for span in self.selectionModel().selection()]  # type: ignore[attr-defined]
-        return self._model.order[spans[0] if len(spans) == 1 else np.unique(np.concatenate([np.zeros(0, int), *spans]))]
+        places = spans[0] if len(spans) == 1 else np.unique(np.concatenate([np.zeros(0, int), *spans]))
+        return self._model.order[places]
 
     def select_row(self, row: int | None) -> None:
-        """Without signalling."""
+        """Select one row of the table, or none, without signalling."""
         self._quiet = True
-        if row is None or not len(places := np.flatnonzero(self._model.order == row)):
+        places = np.flatnonzero(self._model.order == row)
+        if not len(places):
             self.clearSelection()
         else:
             left = self.horizontalScrollBar().value()
@@ -138,8 +153,8 @@ class TableView(QTableView):
             j, descending = model.names.index(self._sorted_by[0]), self._sorted_by[1]
             header.setSortIndicator(j, Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder)
             header.setSortIndicatorShown(True)
-            column = model.columns[j]
-            self._jobs.start(Job(lambda _: _sort_order(column, descending), self._reorder, self))
+            name, column, sort_key = model.names[j], model.columns[j], self._sort_key
+            self._jobs.start(Job(lambda _: _sort_order(column, sort_key(name), descending), self._reorder, self))
 
     def _reorder(self, order: np.ndarray) -> None:
         selected = self.selected_rows()
@@ -150,17 +165,12 @@ class TableView(QTableView):
         self.viewport().update()
 
 
-def _sort_order(column: "pa.ChunkedArray", descending: bool) -> np.ndarray:
-    """A file's columns are text, but those that hold numbers sort as numbers."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
+def _sort_order(column: "pa.ChunkedArray", key: np.ndarray | None, descending: bool) -> np.ndarray:
+    """Return the order of the rows, by the key if there is one. Empty numbers come last either way."""
+    from core.data.column import Column
 
-    from core.data.numbers import read_numbers
-
-    if "string" in str(column.type) and not read_numbers(column.slice(0, 1000)).is_text.any():
-        numbers = read_numbers(column)
-        column = column if numbers.is_text.any() else pa.array(numbers.values, from_pandas=True)
-    return pc.array_sort_indices(column, order="descending" if descending else "ascending").to_numpy().astype(int)
+    key = Column(column).sort_key if key is None else key
+    return np.argsort(-key if descending else key, kind="stable")
 
 
 def _as_clipboard(names: list[str], columns: Sequence["pa.ChunkedArray"], rows: np.ndarray) -> str:

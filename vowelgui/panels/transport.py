@@ -3,22 +3,22 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
-from vowelgui.panels.keys import END, PAUSE, PLAY, STEP, STOP, Key, mirrored
+from vowelgui.panels.shape_buttons import END, PAUSE, PLAY, STEP, STOP, ShapeButton, mirrored
 from vowelgui.panels.widgets import Choice, label, row
-from vowelgui.playback import Playback
 from vowelgui.state import Workspace
+from vowelgui.state.playback import Playback
 
 
 class Transport(QWidget):
     def __init__(self, workspace: Workspace, playback: Playback) -> None:
         super().__init__()
         self.workspace, self.playback = workspace, playback
-        self.start = Key(mirrored(END), "Back to the start", lambda: playback.seek(0))
-        self.back = Key(mirrored(STEP), "Step back", lambda: playback.seek(playback.snapshot - 1))
-        self.play = Key(PLAY, "Play or pause", playback.toggle)
-        self.step = Key(STEP, "Step forward", lambda: playback.seek(playback.snapshot + 1))
-        self.end = Key(END, "Skip to the end", lambda: playback.seek(playback.total))
-        self.stop = Key(STOP, "Stop", self.halt)
+        self.start = ShapeButton(mirrored(END), "Back to the start", lambda: playback.seek(0))
+        self.back = ShapeButton(mirrored(STEP), "Step back", lambda: playback.seek(playback.snapshot - 1))
+        self.play = ShapeButton(PLAY, "Play or pause", playback.toggle)
+        self.step = ShapeButton(STEP, "Step forward", lambda: playback.seek(playback.snapshot + 1))
+        self.end = ShapeButton(END, "Skip to the end", lambda: playback.seek(playback.total))
+        self.stop = ShapeButton(STOP, "Stop", self.halt)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Trial")
         self.slider.valueChanged.connect(playback.seek)

@@ -1,24 +1,35 @@
 """The vowels in their colours: the legend of every view, and the way to pick one."""
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
+from vowelgui.live.style import colour, current_theme, font, pen, text_width
 from vowelgui.panels.widgets import set_tip
-from vowelgui.plotting.canvas import Canvas, Frame, badge_rect
-from vowelgui.plotting.colours import theme_of
-from vowelgui.state import Workspace, vowel_colours
+from vowelgui.state import Workspace
+from vowelgui.views.colours import vowel_colours
 
-_SIZE, _LINE, _MOST_LINES = 14, 23, 2
+_SIZE, _HEIGHT, _LINE, _WIDEST, _LINES_SHOWN = 14, 19, 23, 97, 3
 
 
-class VowelRow(QWidget):
+class VowelRow(QScrollArea):
+    """Holds every vowel, on as many lines as that takes. Past a few lines it scrolls."""
+
     def __init__(self, workspace: Workspace) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.badges = Badges(workspace, self)
+        self.setWidget(self.badges)
+
+
+class Badges(QWidget):
+    def __init__(self, workspace: Workspace, row: QScrollArea) -> None:
         super().__init__(accessibleName="Vowels")
-        self.workspace = workspace
+        self.workspace, self._row = workspace, row
         self.colours: dict[str, str] = {}
-        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.setSizePolicy(policy)
+        self.places: dict[str, QRectF] = {}
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         set_tip(self, "Click a vowel to highlight it in every view, and again to see all.")
@@ -26,52 +37,54 @@ class VowelRow(QWidget):
         workspace.focus_changed.connect(self.update)
         self._show_vowels()
 
-    def places(self) -> dict[str, QRectF]:
-        """As many as fit; the arrow keys reach the rest."""
-        places, x, line = dict[str, QRectF](), 2.0, 0
-        for name in self.colours:
-            rect = badge_rect(0, 0, name, _SIZE)
-            rect.setWidth(max(rect.width(), 24))
-            if x + rect.width() > self.width() and places:
-                x, line = 2.0, line + 1
-            if line == _MOST_LINES:
-                break
-            rect.moveTopLeft(QPointF(x, 2 + line * _LINE))
-            places[name], x = rect, rect.right() + 4
-        return places
-
-    def sizeHint(self) -> QSize:
-        return QSize(100, int(max((rect.bottom() for rect in self.places().values()), default=21)) + 2)
-
     def resizeEvent(self, event: object) -> None:
-        self.updateGeometry()
+        self._place()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        theme = current_theme()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            canvas = Canvas(
-                painter, Frame.of_pixels(0, 0, self.width(), self.height()), theme_of(QGuiApplication.palette())
-            )
-            for name, rect in self.places().items():
-                alpha = 1 if self.workspace.focus.vowel in (None, name) else 0.4
-                canvas.badge(rect.center().x(), rect.center().y(), name, self.colours[name], _SIZE, alpha)
+            painter.setFont(font(_SIZE, bold=True))
+            painter.setBrush(colour("ground", theme))
+            for name, rect in self.places.items():
+                if not rect.intersects(event.rect()):
+                    continue
+                painter.setOpacity(1 if self.workspace.focus.vowel in (None, name) else 0.4)
+                painter.setPen(pen(self.colours[name], theme, 1.2))
+                painter.drawRoundedRect(rect, _HEIGHT / 2, _HEIGHT / 2)
+                painter.setPen(colour(self.colours[name], theme, as_text=True))
+                text = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _WIDEST - 6)
+                painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, text)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        name = next((name for name, rect in self.places().items() if rect.contains(event.position())), None)
-        self.workspace.toggle_vowel(name)
+        self.workspace.toggle_vowel(
+            next((name for name, rect in self.places.items() if rect.contains(event.position())), None)
+        )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if step := {Qt.Key.Key_Left.value: -1, Qt.Key.Key_Right.value: 1}.get(event.key()):
-            names = [None, *self.colours]
-            now = names.index(self.workspace.focus.vowel) if self.workspace.focus.vowel in names else 0
-            self.workspace.pick(vowel=names[(now + step) % len(names)])
-        else:
+        step = {Qt.Key.Key_Left.value: -1, Qt.Key.Key_Right.value: 1}.get(event.key())
+        if not step:
             super().keyPressEvent(event)
+            return
+        names = [None, *self.colours]
+        now = names.index(self.workspace.focus.vowel) if self.workspace.focus.vowel in names else 0
+        self.workspace.pick(vowel=names[(now + step) % len(names)])
 
     def _show_vowels(self) -> None:
         self.colours = {}
         if document := self.workspace.current:
             colours = vowel_colours(document.prepared)
             self.colours = {name: colours[name] for name in document.prepared.tokens.vowel.names}
-        self.updateGeometry()
+        self._place()
         self.update()
+
+    def _place(self) -> None:
+        self.places, x, line = {}, 2.0, 0
+        for name in self.colours:
+            width = max(min(text_width(name, _SIZE, True) + 8, _WIDEST), _HEIGHT + 1)
+            if x + width > self.width() and self.places:
+                x, line = 2.0, line + 1
+            self.places[name] = QRectF(x, 2 + line * _LINE, width, _HEIGHT)
+            x += width + 4
+        self.setMinimumHeight((line + 1) * _LINE)
+        self._row.setFixedHeight(min(line + 1, _LINES_SHOWN) * _LINE)

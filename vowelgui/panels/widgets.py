@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from vowelgui.plotting.chart import plain_tip
+from vowelgui.live.tips import plain_tip
 
 # In a row or column, takes up the spare room.
 STRETCH = None
@@ -40,12 +40,12 @@ def label(text: str = "", style: str = "", wraps: bool = False) -> QLabel:
 
 
 def literal(text: str) -> str:
-    """For buttons and menus, where & marks a shortcut."""
+    """Escape a text for a button or a menu, where & marks a shortcut."""
     return text.replace("&", "&&")
 
 
 def set_tip(widget: QWidget | QAction, text: str) -> None:
-    widget.setToolTip(text and plain_tip(text))
+    widget.setToolTip(plain_tip(text) if text else "")
 
 
 def link(text: str, action: Callable[[], object] | QMenu, tip: str = "") -> QToolButton:
@@ -97,7 +97,7 @@ def scrolling(widget: QWidget, sideways: bool = False) -> QScrollArea:
 
 
 def splitter(name: str, vertical: bool, shares: dict[QWidget, int]) -> QSplitter:
-    """The window remembers its position by `name`."""
+    """Make a splitter, whose position the window remembers by `name`."""
     widget = QSplitter(
         Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal, handleWidth=6, childrenCollapsible=False
     )
@@ -150,13 +150,18 @@ class Choice(QComboBox):
         return list(self.options)[self.currentIndex()] if self.options else None
 
     def offer(self, options: dict[Any, str], default: Any = None) -> None:
-        """Keeps the current value if it is still offered."""
+        """Offer values with their titles. The current one stays if it is still offered."""
         if list(options.items()) != list(self.options.items()):
             value = self.value if self.options and self.value in options else default
             self.options = options
             self.clear()
             self.addItems(list(options.values()))
             self.select(value)
+
+    def show_options(self, options: dict[Any, str], value: Any) -> None:
+        """Offer these, with this one chosen if it is among them."""
+        self.offer(options)
+        self.select(value)
 
     def select(self, value: Any) -> None:
         if value in self.options:
@@ -168,7 +173,10 @@ class Choice(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling a panel must not change a setting that passes under the pointer."""
-        super().wheelEvent(event) if self.hasFocus() else event.ignore()
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
 
 
 class Fold(QWidget):

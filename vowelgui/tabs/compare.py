@@ -2,21 +2,20 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from core.models import LISTENERS
 from core.normalization import ACCOUNTS
 from vowelgui.panels.card import Card, framed
 from vowelgui.panels.table_view import TableView
 from vowelgui.panels.widgets import Notes, column, splitter
-from vowelgui.plotting.figure import Figure, Target
 from vowelgui.state import Workspace
 from vowelgui.tabs.tab import Tab
-from vowelgui.views.comparison import comparison
+from vowelgui.views.comparison import Comparison
 from vowelgui.views.confusion import confusion
+from vowelgui.views.figure import Figure, Target
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from core.evaluation.cells import Key
+    from core.evaluation.cells import CellKey
     from core.results import Results
 
 _PERCENT = {
@@ -38,14 +37,14 @@ _FORMATS = dict.fromkeys(_PERCENT.values(), ".1f") | {title: "+.1f" for title in
 class Shown(NamedTuple):
     results: "Results"
     table: "pa.Table"
-    selected: "Key"
+    selected: "CellKey"
     accuracy: Figure
     confusion: Figure
     notes: str
 
 
 def summary_table(results: "Results") -> "pa.Table":
-    """In percent, and without the columns that say the same in every row."""
+    """Return the summary in percent, without the columns that say the same in every row."""
     import pyarrow as pa
 
     summary = results.summary
@@ -57,7 +56,7 @@ def summary_table(results: "Results") -> "pa.Table":
     }
     columns |= {title: percent[title] for title in ("Correct", "Published") if title in percent}
     if len(results.study.models) > 1:
-        columns["Listener"] = [LISTENERS[name].title for name in summary["model"]]
+        columns["Listener"] = [results.variants[name].title for name in summary["model"]]
     columns |= {name.capitalize(): summary[name] for name in ("cues", "subset") if summary[name].nunique() > 1}
     return pa.table(columns | percent | {title: summary[name] for name, title in _OTHERS.items()})
 
@@ -65,7 +64,7 @@ def summary_table(results: "Results") -> "pa.Table":
 class Compare(Tab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.selected: Key | None = None
+        self.selected: CellKey | None = None
         self._results: Results | None = None
         self.accuracy, self.confusion = Card("Accuracy by normalizer"), Card("Confusions")
         self.table = TableView(workspace.jobs)
@@ -100,7 +99,7 @@ class Compare(Tab):
                 results,
                 summary_table(results),
                 key,
-                comparison(results, key),
+                Comparison(results, [key]).figure(),
                 confusion(cells[key], vowel),
                 "\n".join(results.notes),
             )

@@ -9,68 +9,46 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QPushButton
 
 from core.data.preparation import Prepared
-from core.errors import InputError
 from core.normalization import ACCOUNTS
 from core.study import Study
-from core.view import View
+from core.study.view import View
 from core.words import counted
 from vowelgui.panels.card import Card, framed
 from vowelgui.panels.table_view import TableView
 from vowelgui.panels.vowel_row import VowelRow
 from vowelgui.panels.widgets import STRETCH, Choice, Notes, column, row, set_tip, splitter
-from vowelgui.plotting.figure import Figure, Target
 from vowelgui.state import Workspace
 from vowelgui.tabs.tab import Tab
-from vowelgui.views.learning import Moment
+from vowelgui.views.figure import Figure, Target
+from vowelgui.views.playback_frame import PlaybackFrame
 
 if TYPE_CHECKING:
-    import pyarrow as pa
-
     from core.evaluation.left_out import LeftOut
+    from vowelgui.views.listing import Listing
 
 # More than these are a job for a filter.
 _MOST_PICKED = 20_000
 
 
-class Listing(NamedTuple):
+class Subject(NamedTuple):
+    """What the table is of."""
+
     prepared: Prepared
     study: Study
     # Listed in place of the tokens, if given.
     left_out: "LeftOut | None"
 
-    def table(self) -> "pa.Table":
-        import pyarrow as pa
+    def listing(self) -> "Listing":
+        from vowelgui.views.listing import left_out_listing, token_listing
 
-        from core.data.columns import as_column
-        from core.export.normalized import normalized_table
-
-        if self.left_out is not None:
-            table = self.left_out.table()
-            return pa.Table.from_pandas(table[["reason", *table.columns.drop("reason")]], preserve_index=False)
-        if not len(self.prepared.tokens):
-            return pa.table({})
-        tokens, mapping, account = self.prepared.tokens, self.prepared.dataset.mapping, self.study.normalizers[0]
-        try:
-            table = normalized_table(self.study, self.prepared).table
-        except InputError:
-            table = normalized_table(self.study.replace(normalizers=("hz",)), self.prepared).table
-        columns = {"#": tokens.index + 1, "talker": as_column(tokens.talker), "vowel": as_column(tokens.vowel)}
-        rest = [
-            name for name in table.column_names if name not in (*columns, mapping.get("talker"), mapping.get("vowel"))
-        ]
-        for cue in sorted(tokens.cues, key=lambda cue: cue not in ("F1", "F2")):
-            columns[cue] = pa.array(tokens.cues[cue], from_pandas=True)
-            if account != "hz" and f"{cue}_{account}" in rest:
-                columns[f"{cue}_{account}"] = table[f"{cue}_{account}"]
-        shown = {*columns, *map(mapping.get, tokens.cues), *(f"{cue}_hz" for cue in tokens.cues)}
-        return pa.table(columns | {name: table[name] for name in rest if name not in shown})
+        return token_listing(self.study, self.prepared) if self.left_out is None else left_out_listing(self.left_out)
 
 
 class Data(Tab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._asked: Listing | None = None
-        self._listed: Listing | None = None
+        self._asked: Subject | None = None
+        self._listed: Subject | None = None
         self.account = Choice("The normalizer to show", 14)
         self.listing = Choice("What the table lists", 14)
         self.listing.offer({False: "Tokens kept", True: "Left out, and why"})
@@ -94,14 +72,8 @@ class Data(Tab):
         )
         self.table.picked.connect(self._pick_rows)
         self.space.chart.clicked.connect(self._pick_point)
-        for signal in (
-            self.account.chosen,
-            self.listing.chosen,
-            workspace.study_changed,
-            workspace.tokens_changed,
-            workspace.focus_changed,
-            workspace.reviewed,
-        ):
+        changes = workspace.study_changed, workspace.tokens_changed, workspace.focus_changed, workspace.reviewed
+        for signal in (self.account.chosen, self.listing.chosen, *changes):
             signal.connect(self.refresh_if_seen)
 
     def show_left_out(self) -> None:
@@ -109,9 +81,9 @@ class Data(Tab):
         self.refresh()
 
     def refresh(self) -> None:
-        document, picked = self.workspace.current, self.workspace.focus.tokens
-        self.exclude.setEnabled(bool(picked))
-        self.exclude.setText(f"Exclude {counted(len(picked), 'token')}" if picked else "Exclude")
+        document, focus = self.workspace.current, self.workspace.focus
+        self.exclude.setEnabled(bool(focus.tokens))
+        self.exclude.setText(f"Exclude {counted(len(focus.tokens), 'token')}" if focus.tokens else "Exclude")
         self.undo.setEnabled(bool(document and document.undo))
         self.notes.setVisible(self.listing.value)
         if not document:
@@ -119,41 +91,43 @@ class Data(Tab):
             self.space.show_figure(Figure())
             self.table.show_table(None)
             return
-        study = document.study
+        study, review = document.study, document.review
         self.account.offer({name: ACCOUNTS[name].label for name in ("hz", *study.normalizers)})
-        moment = Moment(study, document.prepared, ("F1", "F2"), self.account.value, View(), self.workspace.focus)
-        self.work("figure", lambda _: moment.space_figure(), partial(self.draw, self.space))
-        left_out = document.review.left_out if self.listing.value and document.review else None
-        listing = Listing(
-            document.prepared, Study(normalizers=(self.account.value,), duration=study.duration), left_out
+        frame = PlaybackFrame(study, document.prepared, ("F1", "F2"), self.account.value, View(), focus)
+        self.work("figure", lambda _: frame.space_figure(), partial(self.draw, self.space))
+        listed = Study(
+            normalizers=(self.account.value,), cues=study.cues, duration=study.duration, dynamics=study.dynamics
         )
-        if listing != self._asked:
-            self._asked = listing
-            self.notes.setPlainText(
-                "\n".join(document.review.notes if document.review else ()) or "Nothing was left out."
-            )
-            self.work("table", lambda _: (listing, listing.table()), self._show_table)
+        subject = Subject(document.prepared, listed, review.left_out if review and self.listing.value else None)
+        if subject != self._asked:
+            self._asked = subject
+            self.notes.setPlainText("\n".join(review.notes if review else ()) or "Nothing was left out.")
+            self.work("table", lambda _: subject.listing(), partial(self._show_table, subject))
         self._follow_focus()
 
-    def _show_table(self, listed: tuple[Listing, "pa.Table"]) -> None:
-        self._listed, table = listed
-        self.table.show_table(table, dict.fromkeys(("F0", "duration"), ".1f"))
+    def _show_table(self, subject: Subject, listing: "Listing") -> None:
+        self._listed = subject
+        self.table.show_table(listing.table, dict.fromkeys(("F0", "duration"), ".1f"), listing.sort_key)
         self._follow_focus()
 
     def _index(self) -> np.ndarray | None:
-        """The dataset's token in each row of the table."""
+        """Return the dataset's token in each row of the table, if it lists the present tokens."""
         listed = self._listed
         return listed.prepared.tokens.index if listed and listed == self._asked and listed.left_out is None else None
 
+    def _selected_tokens(self, index: np.ndarray) -> tuple[int, ...]:
+        return tuple(index[self.table.selected_rows()[:_MOST_PICKED]].tolist())
+
     def _follow_focus(self) -> None:
         index, picked = self._index(), self.workspace.focus.tokens
-        if index is not None and tuple(index[self.table.selected_rows()[:_MOST_PICKED]].tolist()) != picked:
-            rows = np.flatnonzero(index == picked[0]) if picked else index[:0]
+        if index is not None and self._selected_tokens(index) != picked:
+            rows = np.flatnonzero(np.isin(index, picked[:1]))
             self.table.select_row(int(rows[0]) if len(rows) else None)
 
     def _pick_rows(self) -> None:
-        if (index := self._index()) is not None:
-            self.workspace.pick(tokens=tuple(index[self.table.selected_rows()[:_MOST_PICKED]].tolist()))
+        index = self._index()
+        if index is not None:
+            self.workspace.pick(tokens=self._selected_tokens(index))
 
     def _pick_point(self, target: Target | None) -> None:
         self.workspace.pick(tokens=() if target is None or target.token is None else (target.token,))

@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING
 from vowelgui.panels.card import Card, framed
 from vowelgui.panels.table_view import TableView
 from vowelgui.panels.widgets import STRETCH, Choice, column, row, splitter
-from vowelgui.plotting.figure import Figure
 from vowelgui.state import Workspace
 from vowelgui.tabs.tab import Tab
-from vowelgui.views.analyses import ANALYSES
+from vowelgui.views.figure import Figure
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -30,22 +29,22 @@ class Further(Tab):
         results = self.workspace.results
         if not results or not results.analyses:
             return
-        self.analysis.offer({name: analysis.title for name, analysis in ANALYSES.items() if name in results.analyses})
-        name, analysis = self.analysis.value, ANALYSES[self.analysis.value]
+        import pyarrow as pa
 
-        def work(monitor: object) -> tuple[str, Figure, "pa.Table"]:
-            import pyarrow as pa
+        from core.analyses import ANALYSES
+        from vowelgui.views.analyses import analysis_figure
 
-            table = results.table(name)
-            return (
-                analysis.title,
-                analysis.figure(results, table.to_dict("records")),
-                pa.Table.from_pandas(table, nthreads=1),
-            )
+        self.analysis.offer({name: ANALYSES[name].title for name in results.analyses})
+        analysis = ANALYSES[self.analysis.value]
+
+        def work(monitor: object) -> tuple[str, Figure, pa.Table]:
+            table = pa.Table.from_pandas(results.table(analysis.name), preserve_index=False, nthreads=1)
+            return analysis.title, analysis_figure(analysis, results), table
 
         self.work("figure", work, self._show)
 
     def _show(self, shown: tuple[str, Figure, "pa.Table"]) -> None:
-        self.card.heading.setText(shown[0])
-        self.card.show_figure(shown[1])
-        self.table.show_table(shown[2])
+        title, figure, table = shown
+        self.card.heading.setText(title)
+        self.card.show_figure(figure)
+        self.table.show_table(table)

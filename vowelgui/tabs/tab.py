@@ -7,12 +7,12 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from core.monitor import Monitor
-from core.view import Zoom
+from core.study.view import Zoom
 from vowelgui.panels.card import Card
-from vowelgui.panels.keys import ENLARGE, RESTORE
-from vowelgui.plotting.figure import Figure, Target
+from vowelgui.panels.shape_buttons import ENLARGE, RESTORE
 from vowelgui.state import Workspace
-from vowelgui.worker import Job
+from vowelgui.state.jobs import Job
+from vowelgui.views.figure import Figure, Target
 
 
 class Tab(QWidget):
@@ -27,7 +27,7 @@ class Tab(QWidget):
         self.refresh()
 
     def enlarge(self, card: Card | None) -> None:
-        """Gives one figure the whole tab, or with None shows all."""
+        """Give one figure the whole tab, or with None show all."""
         self.enlarged = card
         for splitter in self.findChildren(QSplitter):
             for part in filter(None, map(splitter.widget, range(splitter.count()))):
@@ -62,7 +62,7 @@ class Tab(QWidget):
         self.refresh()
 
     def work(self, lane: str, work: Callable[[Monitor], Any], show: Callable[[Any], None]) -> None:
-        """What arrives for a dataset that is no longer the current one is not shown."""
+        """Work something out in the background and show it, unless another dataset is the current one by then."""
         document = self.workspace.current
         dataset = document and document.dataset
 

@@ -1,1 +1,1 @@
-"""What each figure shows. These functions touch no widget, so they run off the GUI thread."""
+"""Results as figures: what to draw, as plain data. These functions know no Qt, and run in workers."""

@@ -1,4 +1,4 @@
-"""What an ideal observer knows and hears: each vowel's distribution, and a sound's posteriors."""
+"""Each vowel along single cues, and how likely each is to be heard in one sound."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -6,35 +6,48 @@ from functools import partial
 import numpy as np
 
 from core.models import Model
-from core.models.ideal_observer import Categories
-from vowelgui.plotting.canvas import Canvas, Frame
-from vowelgui.plotting.figure import Axis, Entry, Figure, Layer, Plot, Target
 from vowelgui.views.bars import bars
+from vowelgui.views.figure import Axis, Entry, Figure, Plot, Target
+from vowelgui.views.fitted import Rule
+from vowelgui.views.marks import Area, Bundle, Frame, Mark
 from vowelgui.views.vowel_space import VowelSpace
 
-_MOST_CUES = 3
 _MOST_BARS = 8
+_MOST_FILLED = 24
 
 
-def distributions(view: VowelSpace, only: str | None) -> Figure:
-    """Each vowel's Gaussian along single cues: the observer's own, or before training those of the tokens."""
-    space, model, picked = view.space, view.model, view.picked()
-    fitted = model if isinstance(model, Categories) else space
-    vowels = model.vowels if isinstance(model, Categories) else space.vowel.names
-    shown = [c for c, cue in enumerate(fitted.cues) if only not in fitted.cues or cue == only][:_MOST_CUES]
+def densities(view: VowelSpace, only: str | None) -> Figure:
+    """Return the tokens' own density along each cue, which shows a split that a bell curve would hide."""
+    space = view.space
     plots = []
-    for c in shown:
-        axis = Axis.around(space.extent[c], space.normalizer.axis_title(space.cues[c]))
-        x = np.linspace(axis.start, axis.end, 160)
-        sd = np.sqrt(fitted.covariances[:, c, c])[:, None].clip((axis.end - axis.start) / 200)
-        densities = np.exp(-(((x - fitted.means[:, c, None]) / sd) ** 2) / 2) / sd
-        draw = partial(_draw_densities, x, densities, vowels, view, None if picked is None else picked[c])
-        height = Axis(0, 1.05 * densities.max(), "Density", ticks=(), grid=False)
-        plots.append(Plot(axis, height, [Layer(draw)], pick=partial(_pick_density, x, densities, vowels)))
-    return Figure(plots, legend=[Entry(v, view.colours[v], "line") for v in vowels], legend_on_screen=False)
+    for c in _shown(view, only):
+        grid, curves = space.densities[c]
+        plots.append(_plot(view, c, grid, space.vowel.names, curves, curves))
+    return _figure(view, plots, space.vowel.names)
 
 
-def posteriors(model: Model, x: np.ndarray, said: str | None, caption: str, colours: Mapping[str, str]) -> Figure:
+def gaussians(view: VowelSpace, only: str | None) -> Figure:
+    """Return the listener's bell curves along each cue, over the tokens' own density."""
+    assert view.model
+    space, model, fitted = view.space, view.model, view.model.gaussians()
+    assert fitted
+    means, covariances = fitted
+    plots: list[Plot] = []
+    for c in _shown(view, only):
+        grid, own = space.densities[c]
+        sd = np.sqrt(covariances[:, c, c])[:, None].clip(grid[1] - grid[0])
+        bells = np.exp(-(((grid - means[:, c, None]) / sd) ** 2) / 2) / (sd * np.sqrt(2 * np.pi))
+        # With a second cue only for the plane, a vowel may have no token here.
+        areas = np.array(
+            [own[space.vowel.names.index(v)] if v in space.vowel.names else 0 * grid for v in model.vowels]
+        )
+        caption = "" if plots else "Lines: the listener's. Areas: the tokens'."
+        plots.append(_plot(view, c, grid, model.vowels, bells, areas, caption))
+    return _figure(view, plots, model.vowels)
+
+
+def probabilities(model: Model, x: np.ndarray, said: str | None, caption: str, colours: Mapping[str, str]) -> Figure:
+    """Return bars for the likeliest vowels of one sound, and for the vowel that was meant."""
     percent = 100 * model.probabilities(x[None])[0]
     order = sorted(range(len(percent)), key=lambda v: (model.vowels[v] != said, -percent[v]))[:_MOST_BARS]
     order.sort(key=lambda v: -percent[v])
@@ -44,25 +57,46 @@ def posteriors(model: Model, x: np.ndarray, said: str | None, caption: str, colo
     return Figure([plot], legend=[Entry(name, colours[name], "square") for name in names], legend_on_screen=False)
 
 
-def _draw_densities(
-    x: np.ndarray,
-    densities: np.ndarray,
-    vowels: tuple[str, ...],
+def _shown(view: VowelSpace, only: str | None) -> list[int]:
+    cues = view.model.cues if view.model else view.space.cues
+    return [cues.index(only)] if only in cues else list(range(len(cues)))
+
+
+def _figure(view: VowelSpace, plots: list[Plot], vowels: tuple[str, ...]) -> Figure:
+    columns = 1 if len(plots) <= 3 else 2
+    legend = [Entry(vowel, view.colours[vowel], "line") for vowel in vowels]
+    height = 72 * -(-len(plots) // columns) + 16
+    return Figure(plots, (1,) * columns, legend, legend_on_screen=False, least_size=(0, height))
+
+
+def _plot(
     view: VowelSpace,
-    picked: float | None,
-    canvas: Canvas,
-) -> None:
-    for vowel, density in zip(vowels, densities, strict=True):
-        strong = view.focus.vowel in (None, vowel)
-        if strong and (len(vowels) <= 24 or view.focus.vowel):
-            canvas.area([x[0], *x, x[-1]], [0, *density, 0], view.colours[vowel], 0.12)
-        canvas.line(x, density, view.colours[vowel], 1, 1 if strong else 0.25)
+    c: int,
+    grid: np.ndarray,
+    vowels: tuple[str, ...],
+    lines: np.ndarray,
+    areas: np.ndarray,
+    caption: str = "",
+) -> Plot:
+    """Plot vowels × grid of lines over filled areas, along cue `c`."""
+    focus, picked, colours = view.focus.vowel, view.picked(), [view.colours[vowel] for vowel in vowels]
+    strong = [vowels.index(focus)] if focus in vowels else list(range(len(vowels)))
+    key = view.space, c, None if lines is areas else view.model
+    marks: list[Mark] = []
+    for v in strong if len(strong) <= _MOST_FILLED else ():
+        marks.append(Area([grid[0], *grid, grid[-1]], [0, *areas[v], 0], colours[v], alpha=0.16, key=(*key, v)))
+    marks.append(Bundle(grid, lines, colours, alpha=1 if len(strong) == len(vowels) else 0.25, key=key))
+    if len(strong) < len(vowels):
+        marks.append(Bundle(grid, lines[strong], [colours[strong[0]]], 1.6, key=(*key, focus)))
     if picked is not None:
-        canvas.line([picked, picked], canvas.frame.y, "text", 1.2, dashed=True)
+        marks.append(Rule(x=picked[c], colour="text", width=1.2, dashes=(3, 3), on_paper=False))
+    x = Axis(grid[0], grid[-1], view.space.normalizer.axis_title(view.space.cues[c]))
+    y = Axis(0, 1.05 * max(lines.max(), areas.max()) or 1, "Density", ticks=(), grid=False, labelled=False)
+    return Plot(x, y, marks, caption=caption, pick=partial(_pick, grid, lines, vowels))
 
 
-def _pick_density(
-    x: np.ndarray, densities: np.ndarray, vowels: tuple[str, ...], frame: Frame, px: float, py: float
+def _pick(
+    grid: np.ndarray, lines: np.ndarray, vowels: tuple[str, ...], frame: Frame, px: float, py: float
 ) -> Target | None:
-    gaps = np.abs(frame.py(densities[:, np.abs(frame.px(x) - px).argmin()]) - py)
+    gaps = np.abs(frame.py(lines[:, np.abs(frame.px(grid) - px).argmin()]) - py)
     return Target(vowels[gaps.argmin()], vowels[gaps.argmin()]) if gaps.min() < 8 else None

@@ -1,131 +1,173 @@
 """Accuracy by normalizer, with a panel for each cue set and subset."""
 
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from core.models import LISTENERS
 from core.normalization import ACCOUNTS
-from vowelgui.plotting.canvas import Canvas, Frame
-from vowelgui.plotting.colours import FAMILY_COLOURS
-from vowelgui.plotting.figure import Axis, Entry, Figure, Layer, Plot, Target
+from vowelgui.views.colours import family_colour
+from vowelgui.views.figure import Axis, Entry, Figure, Plot, Target
+from vowelgui.views.fitted import DASHED, Band, Numbers, Rule
 from vowelgui.views.learning_curves import correct_title
+from vowelgui.views.marks import Frame, Line, Mark, Points, Text
 
 if TYPE_CHECKING:
-    from core.evaluation.cells import Key
+    from core.evaluation.cells import CellKey
+    from core.evaluation.design import Condition
     from core.results import Results
 
 Row = dict[str, Any]
 
-MODEL_SHAPES = dict(zip(LISTENERS, ("circle", "square", "triangle"), strict=False))
-_PUBLISHED_SHAPES = ("open diamond", "open triangle", "open square")
+_SHAPES = ("circle", "square", "triangle", "down", "diamond", "cross")
+_PUBLISHED_SHAPES = ("diamond", "triangle", "square")
 
 
-def family_colour(account: str) -> str:
-    return FAMILY_COLOURS.get(ACCOUNTS[account].family, "muted")
-
-
-def family_legend(accounts: list[str]) -> list[Entry]:
+def family_legend(accounts: Sequence[str]) -> list[Entry]:
+    """Return the legend of the accounts' colours."""
     colours = {ACCOUNTS[name].family: family_colour(name) for name in accounts}
     entries = [Entry("unnormalized" if family == "none" else family, colour) for family, colour in colours.items()]
-    return entries + [Entry("* uses vowel labels", "text", "")] * any(ACCOUNTS[name].needs_labels for name in accounts)
+    if any(ACCOUNTS[name].needs_labels for name in accounts):
+        entries.append(Entry("* uses vowel labels", "text", ""))
+    return entries
 
 
 def key_of(row: Row) -> tuple[str, ...]:
     return row["model"], row["normalizer"], row["cues"], row["subset"]
 
 
-def comparison(results: "Results", selected: "Key | None") -> Figure:
-    study, conditions = results.study, results.design.conditions
-    rows: list[Row] = results.summary.to_dict("records")
-    skipped = {key.normalizer for key in results.grid.skipped} - {row["normalizer"] for row in rows}
-    accounts = [name for name in study.normalizers if name not in skipped]
-    models = [model.name() for model in study.models]
-    published = [column for column in rows[0] if column.startswith("published")]
-    cue_sets, subsets = len(study.cues), len(conditions) // len(study.cues)
-    columns = cue_sets if cue_sets > 1 else min(subsets, 3)
-    # Cue sets run across and subsets down.
-    ordered = [conditions[c * subsets + s] for s in range(subsets) for c in range(cue_sets)]
-    lines = -(-len(ordered) // columns)
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    results: "Results"
+    selected: Sequence["CellKey"] = ()
 
-    x = Axis.of_categories([ACCOUNTS[name].label for name in accounts])
-    y_title, plots = correct_title(study.decisions.values()), []
-    for i, condition in enumerate(ordered):
-        own = [row for row in rows if (row["cues"], row["subset"]) == (condition.name, condition.subset)]
-        places = [
-            accounts.index(r["normalizer"]) + 0.3 * (models.index(r["model"]) - (len(models) - 1) / 2) for r in own
+    def figure(self) -> Figure:
+        conditions = self.results.design.conditions
+        cue_sets = len({condition.cues for condition in conditions})
+        subsets = len(conditions) // cue_sets
+        columns = cue_sets if cue_sets > 1 else min(subsets, 3)
+        # Cue sets run across and subsets down.
+        ordered = [conditions[c * subsets + s] for s in range(subsets) for c in range(cue_sets)]
+        lines = [ordered[i : i + columns] for i in range(0, len(ordered), columns)]
+        x, plots = Axis.of_categories([ACCOUNTS[name].label for name in self._accounts]), list[Plot]()
+        for line in lines:
+            # Many small panels cannot spare the height down to chance, so each names it instead.
+            y = self._axis(line, with_chance=len(lines) == 1)
+            if line is not lines[(len(lines) - 1) // 2]:
+                y = y._replace(title="")
+            for condition in line:
+                is_lowest = len(plots) + columns >= len(ordered)
+                own_y = y if condition is line[0] else y.unlabelled()
+                plots.append(self._plot(condition, x._replace(labelled=is_lowest), own_y, subsets > 1))
+        width = 50 + columns * max(150, 12 * len(self._accounts) * self._slots**0.5)
+        return Figure(plots, (1,) * columns, self._legend(), least_size=(int(width), 125 + 88 * len(lines)))
+
+    @cached_property
+    def _rows(self) -> list[Row]:
+        return self.results.summary.to_dict("records")
+
+    @cached_property
+    def _accounts(self) -> list[str]:
+        """The study's accounts, but for those that were skipped throughout."""
+        skipped = {key.normalizer for key in self.results.grid.skipped} - {row["normalizer"] for row in self._rows}
+        return [name for name in self.results.study.normalizers if name not in skipped]
+
+    @cached_property
+    def _listeners(self) -> list[str]:
+        return list(self.results.variants)
+
+    @cached_property
+    def _published(self) -> list[str]:
+        return [column for column in self._rows[0] if column.startswith("published")][: len(_PUBLISHED_SHAPES)]
+
+    @property
+    def _slots(self) -> int:
+        """Each account has a place for each listener, and one for each published figure."""
+        return len(self._listeners) + len(self._published)
+
+    @property
+    def _pitch(self) -> float:
+        return min(0.3, 0.8 / self._slots)
+
+    def _place(self, account: str, slot: int) -> float:
+        return self._accounts.index(account) + self._pitch * (slot - (self._slots - 1) / 2)
+
+    def _places(self, rows: list[Row]) -> np.ndarray:
+        return np.array([self._place(row["normalizer"], self._listeners.index(row["model"])) for row in rows])
+
+    def _rows_of(self, condition: "Condition") -> list[Row]:
+        return [row for row in self._rows if (row["cues"], row["subset"]) == (condition.name, condition.subset)]
+
+    def _axis(self, line: list["Condition"], with_chance: bool) -> Axis:
+        columns = ["ci_low", "ci_high", *self._published, *(["chance"] if with_chance else [])]
+        values = [100 * row[column] for condition in line for row in self._rows_of(condition) for column in columns]
+        return Axis.around(np.array(values), correct_title(self.results.study.decisions.values()), least=10)
+
+    def _plot(self, condition: "Condition", x: Axis, y: Axis, has_subsets: bool) -> Plot:
+        rows = self._rows_of(condition)
+        title = f"{condition.name}, {condition.subset}" if has_subsets else condition.name
+        if not rows:
+            return Plot(x, y, [], title)
+        places, chance = self._places(rows), 100 * rows[0]["chance"]
+        half = min(self._pitch / 2 if self._slots > 1 else 0.45, 0.02 * len(self._accounts))
+        chosen = (place for row, place in zip(rows, places, strict=True) if key_of(row) in self.selected)
+        marks: list[Mark] = [Band(x=(place - half, place + half), alpha=0.12, on_paper=False) for place in chosen]
+        if chance > y.start:
+            marks.append(Rule(y=chance, dashes=DASHED, label=f"chance {chance:.2g}%", alpha=0.7))
+        else:
+            title += f" (chance {chance:.2g}%)"
+        marks += self._marks(rows, places)
+
+        def pick(frame: Frame, px: float, py: float) -> Target | None:
+            gaps = np.abs(places - frame.values(px, py)[0])
+            return self._target(rows[gaps.argmin()]) if gaps.min() <= 0.5 else None
+
+        return Plot(x, y, marks, title, pick=pick)
+
+    def _marks(self, rows: list[Row], places: np.ndarray) -> list[Mark]:
+        """Return the intervals and points of one panel, and beside them any published figures."""
+        marks: list[Mark] = []
+        colours = np.array([family_colour(row["normalizer"]) for row in rows])
+        percent, low, high = (100 * np.array([row[c] for row in rows]) for c in ("accuracy", "ci_low", "ci_high"))
+        size, key = 8 if len(self._accounts) * self._slots <= 24 else 6, (self.results, key_of(rows[0]))
+        for colour in dict.fromkeys(colours):
+            own, gaps = colours == colour, np.full(len(rows), np.nan)
+            x, y = (np.column_stack(ends)[own].ravel() for ends in ((places, places, gaps), (low, high, gaps)))
+            marks.append(Line(x, y, colour, 1.6, key=(*key, colour)))
+        for i, listener in enumerate(self._listeners):
+            own = np.array([row["model"] == listener for row in rows])
+            shape, codes = _SHAPES[i % len(_SHAPES)], np.flatnonzero(own)
+            marks.append(Points(places[own], percent[own], list(colours), size, shape, codes, key=(*key, listener)))
+        for i, column in enumerate(self._published):
+            figures = {row["normalizer"]: 100 * row[column] for row in rows if np.isfinite(row[column])}
+            beside = [self._place(account, len(self._listeners) + i) for account in figures]
+            shape = _PUBLISHED_SHAPES[i]
+            marks.append(Points(beside, list(figures.values()), "muted", size, shape, is_open=True, key=(*key, column)))
+        # The first listener's number stands to the left, and any other's to the right.
+        aligns = [float(self._slots > 1 and row["model"] == self._listeners[0]) for row in rows]
+        numbers = [Text(x, y, f"{y:.1f}", align=align) for x, y, align in zip(places, percent, aligns, strict=True)]
+        room = {1: 0.75, 2: 0.34}.get(self._slots, self._pitch - 0.03)
+        return [*marks, Numbers(numbers, (room, np.inf), gap=8, key=key)]
+
+    def _target(self, row: Row) -> Target:
+        lines = [
+            f"{ACCOUNTS[row['normalizer']].label}, {self.results.variants[row['model']].title}",
+            f"{row['accuracy']:.1%} ({row['ci_low']:.1%} to {row['ci_high']:.1%}, over {row['ci_unit']})",
+            *(
+                f"{column.replace('_', ', ')}: {row[column]:.0%}"
+                for column in self._published
+                if np.isfinite(row[column])
+            ),
         ]
-        level = 100 * own[0]["chance"] if own else np.nan
-        beside = {(other.name, other.subset) for other in ordered[i - i % columns :][:columns]}
-        values = [
-            100 * r[c] for r in rows if (r["cues"], r["subset"]) in beside for c in ("ci_low", "ci_high", *published)
-        ]
-        # Many small panels cannot spare the height down to chance, so each names it instead.
-        y = Axis.around(
-            np.array(values if lines > 1 else [*values, *(100 * r["chance"] for r in rows)]), y_title, least=10
-        )
-        title = condition.name.replace("duration", "dur") + f", {condition.subset}" * (subsets > 1)
-        title += f" (chance {level:.2g}%)" * (level < y.start)
-        chosen = (place for row, place in zip(own, places, strict=True) if key_of(row) == selected)
-        bands = [Layer(partial(_band, place), exported=False) for place in chosen]
-        plots.append(
-            Plot(
-                x._replace(labelled=i + columns >= len(ordered)),
-                y._replace(title="", labelled=False) if i % columns else y,
-                [*bands, Layer(partial(_draw, own, places, published, level))],
-                title,
-                pick=partial(_pick, own, places, published),
-            )
-        )
-    legend = family_legend(accounts)
-    for name in models if len(models) > 1 else ():
-        own_rule = f", {study.decisions[name]}" if len(set(study.decisions.values())) > 1 else ""
-        legend.append(Entry(LISTENERS[name].title + own_rule, "text", MODEL_SHAPES[name]))
-    legend += [
-        Entry(name.replace("_", ", "), "text", shape) for name, shape in zip(published, _PUBLISHED_SHAPES, strict=False)
-    ]
-    legend += [Entry("95% interval", "muted", "line")]
-    size = 50 + columns * max(150, 12 * len(accounts) * len(models) ** 0.5), 125 + 88 * lines
-    return Figure(plots, (1,) * columns, legend, least_size=(int(size[0]), size[1]))
+        return Target("\n".join(lines), value=key_of(row))
 
-
-def _band(x: float, canvas: Canvas) -> None:
-    frame = canvas.frame
-    half = min(0.45, 16 * (frame.x[1] - frame.x[0]) / frame.width) / (1 + (x != round(x)))
-    canvas.box(x - half, x + half, *frame.y, "accent", 0.09)
-
-
-def _draw(rows: list[Row], places: list[float], published: list[str], chance: float, canvas: Canvas) -> None:
-    frame, pixels = canvas.frame, canvas.in_pixels()
-    room = frame.width / (frame.x[1] - frame.x[0])
-    size = float(np.clip(room * 0.4, 5, 8))
-    if chance > frame.y[0]:
-        canvas.line(frame.x, [chance] * 2, "muted", 1, 0.7, dashed=True)
-        pixels.text(frame.left + frame.width - 3, frame.py(chance) - 7, f"chance {chance:.2g}%", "muted", 10, align=1)
-    for row, x in zip(rows, places, strict=True):
-        colour, percent = family_colour(row["normalizer"]), 100 * row["accuracy"]
-        cap, low, high = 0.6 * size / room, 100 * row["ci_low"], 100 * row["ci_high"]
-        canvas.line([x - cap, x + cap, x, x, x - cap, x + cap], [low, low, low, high, high, high], colour, 1.2)
-        canvas.marker(x, percent, colour, size, MODEL_SHAPES[row["model"]])
-        for column, shape in zip(published, _PUBLISHED_SHAPES, strict=False):
-            if np.isfinite(row[column]):
-                canvas.marker(x, 100 * row[column], "text", size + 0.5, shape)
-        if room >= (60 if x == round(x) else 115):
-            before = x < round(x)
-            pixels.text(frame.px(x) + (-10 if before else 10), frame.py(percent), f"{percent:.1f}", align=before)
-
-
-def _pick(
-    rows: list[Row], places: list[float], published: list[str], frame: Frame, px: float, py: float
-) -> Target | None:
-    gaps = np.abs(np.array(places) - frame.values(px, py)[0])
-    if not rows or gaps.min() > 0.5:
-        return None
-    row = rows[gaps.argmin()]
-    lines = [
-        f"{ACCOUNTS[row['normalizer']].label}, {LISTENERS[row['model']].title}",
-        f"{row['accuracy']:.1%} ({row['ci_low']:.1%} to {row['ci_high']:.1%}, over {row['ci_unit']})",
-        *(f"{column.replace('_', ', ')}: {row[column]:.0%}" for column in published if np.isfinite(row[column])),
-    ]
-    return Target("\n".join(lines), value=key_of(row))
+    def _legend(self) -> list[Entry]:
+        legend, decisions = family_legend(self._accounts), self.results.study.decisions
+        for i, (name, title, _) in enumerate(self.results.variants.values() if len(self._listeners) > 1 else ()):
+            label = f"{title}, {decisions[name]}" if len(set(decisions.values())) > 1 else title
+            legend.append(Entry(label, "text", _SHAPES[i % len(_SHAPES)]))
+        legend.append(Entry("95% interval", "muted", "line"))
+        published = zip(self._published, _PUBLISHED_SHAPES, strict=False)
+        return legend + [Entry(name.replace("_", ", "), "muted", shape, is_open=True) for name, shape in published]

@@ -1,10 +1,12 @@
 """Tokens under one normalizer, ready to be drawn again and again."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from core.data.cues import Cue
 from core.data.labels import Labels
 from core.data.preparation import Prepared
 from core.data.tracks import timed
@@ -13,12 +15,16 @@ from core.normalization import Normalizer
 
 # More dots than this only hide each other. Means and ellipses still come from every token.
 MOST_DOTS = 100_000
+# A token is a stray if it lies this share of the central 96%'s span beyond it.
+_STRAY_GAP = 0.3
+_DENSITY_POINTS = 200
 
 
-def usual_axes(cues: tuple[str, ...]) -> tuple[str, str]:
-    """F2 across and F1 down where there are such cues."""
-    order = sorted(cues, key=lambda cue: (not cue.startswith("F1"), not cue.startswith("F2")))
-    return next((cue for cue in order[1:] if cue.startswith("F2")), order[1]), order[0]
+def usual_axes(cues: tuple[Cue, ...]) -> tuple[str, str]:
+    """Return the cues to put across and down: F2 and F1 where there are such."""
+    order = sorted(cues, key=lambda cue: (cue.measure != "F1", cue.measure != "F2"))
+    across = next((cue for cue in order[1:] if cue.measure == "F2"), order[1])
+    return across.name, order[0].name
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +41,12 @@ class Space:
     def of(
         cls, prepared: Prepared, normalizer: Normalizer, cues: tuple[str, ...], rows: np.ndarray | None = None
     ) -> "Space":
-        """A single cue gets a second one, so that there is a plane to draw."""
+        """Normalize these rows, or all tokens. A single cue gets a second one, so that there is a plane to draw."""
         tokens = prepared.tokens
-        cues = cues if len(cues) > 1 else (*cues, "F2" if cues == ("F1",) else "F1")
-        normalizer.account.check_cues(cues)
+        cues = tuple(tokens.cue(name).name for name in cues)
+        if len(cues) == 1:
+            cues += ("F2",) if cues == ("F1",) else ("F1",)
+        normalizer.account.check_cues(map(tokens.cue, cues))
         rows = np.arange(len(tokens)) if rows is None else rows
         rows = rows[tokens.has_all(cues)[rows]]
         if not len(rows):
@@ -50,12 +58,22 @@ class Space:
         return cls(prepared, normalizer, cues, rows[defined], x[defined], tokens.vowel.take(rows[defined]))
 
     @cached_property
+    def records(self) -> tuple[Cue, ...]:
+        return tuple(map(self.prepared.tokens.cue, self.cues))
+
+    @cached_property
     def drawn(self) -> np.ndarray:
-        """In random order, so that no vowel covers another and an unfinished drawing is a fair sample."""
+        """The positions to draw, in random order, so that no vowel covers another."""
         return np.random.default_rng(0).permutation(len(self.rows))[:MOST_DOTS]
 
     @cached_property
+    def drawn_x(self) -> np.ndarray:
+        """Cues × the drawn tokens."""
+        return np.ascontiguousarray(self.x[self.drawn].T)
+
+    @cached_property
     def members(self) -> list[np.ndarray]:
+        """The positions of each vowel's tokens."""
         return np.split(np.argsort(self.vowel.codes, kind="stable"), np.cumsum(self.vowel.counts())[:-1])
 
     @cached_property
@@ -64,48 +82,84 @@ class Space:
 
     @cached_property
     def covariances(self) -> np.ndarray:
+        """Zero for a vowel with too few tokens for an ellipse."""
         none = np.zeros((len(self.cues),) * 2)
         return np.array([np.cov(self.x[members].T) if len(members) > 2 else none for members in self.members])
 
     @cached_property
     def extent(self) -> np.ndarray:
-        """The least and greatest value of each cue."""
-        return np.array([[column.min(), column.max()] for column in self.x.T])
+        """The least and greatest value of each cue, strays aside."""
+        extent = []
+        for values, means in zip(self.drawn_x, self.means.T, strict=True):
+            low, high = np.percentile(values, [2, 98])
+            gap = _STRAY_GAP * (high - low)
+            usual = np.concatenate([values[(values >= low - gap) & (values <= high + gap)], means])
+            extent.append([usual.min(), usual.max()])
+        return np.array(extent)
 
     @cached_property
     def centre(self) -> np.ndarray:
         return self.vowel.counts() @ self.means / len(self.x)
 
     @cached_property
+    def densities(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """For each cue, a grid of values and vowels × that grid of the tokens' own density, by a Gaussian kernel."""
+        densities = []
+        for c, (low, high) in enumerate(self.extent):
+            margin = 1 if np.isclose(low, high, rtol=1e-9) else 0.05 * (high - low)
+            edges = np.linspace(low - margin, high + margin, _DENSITY_POINTS + 1)
+            curves = [_density(self.x[members, c], edges) for members in self.members]
+            densities.append(((edges[1:] + edges[:-1]) / 2, np.array(curves)))
+        return densities
+
+    @cached_property
     def mean_tracks(self) -> dict[str, np.ndarray]:
-        """For each formant with time points, vowels × points."""
-        tracks = self.prepared.tokens.tracks
-        points = [tracks.find(point) for point in timed(tracks.points)]
-        means = {}
-        for cue in set(self.cues) & set(tracks.values):
-            values = np.ma.masked_invalid(self.normalizer.track(cue)[self.rows][:, points])
-            means[cue] = np.array([values[members].mean(0).filled(np.nan) for members in self.members])
+        """For each cue with time points, vowels × points."""
+        tokens, means = self.prepared.tokens, {}
+        points = [tokens.tracks.find(point) for point in timed(tokens.tracks.points)]
+        for cue in self.cues:
+            if tokens.track(cue) is not None:
+                values = np.ma.masked_invalid(self.normalizer.track(cue)[self.rows][:, points])
+                means[cue] = np.array([values[members].mean(0).filled(np.nan) for members in self.members])
         return means
 
     def find(self, tokens: tuple[int, ...]) -> np.ndarray:
-        """The positions here of some of the dataset's tokens."""
-        index = self._index
-        found = np.searchsorted(index, tokens).clip(0, len(index) - 1)
-        return found[index[found] == np.array(tokens, int)]
+        """Return the positions here of some of the dataset's tokens."""
+        found = np.searchsorted(self._index, tokens).clip(0, len(self._index) - 1)
+        return found[self._index[found] == np.array(tokens, int)]
 
     def token(self, position: int) -> int:
+        """Return a token's position in the dataset."""
         return int(self._index[position])
 
+    def name(self, position: int) -> str:
+        """Name a token by its vowel and talker."""
+        return f"{self.vowel[position]} by talker {self.prepared.tokens.talker[self.rows[position]]}"
+
+    def measurements(self, position: int, measures: Iterable[str]) -> str:
+        """List a token's raw values, such as "F1 300 Hz, F2 2280 Hz"."""
+        tokens, parts = self.prepared.tokens, []
+        for cue in map(tokens.cue, dict.fromkeys(measures)):
+            value = tokens.values(cue.name)[self.rows[position]]
+            if not np.isnan(value):
+                parts.append(f"{cue.name} {value:.0f} {cue.unit}" if cue.unit else f"{cue.name} {value:.4g}")
+        return ", ".join(parts)
+
     def describe(self, position: int) -> str:
-        tokens, row, token = self.prepared.tokens, self.rows[position], self.token(position)
-        values = (
-            f"{cue} {v[row]:.0f} {'ms' if cue == 'duration' else 'Hz'}" for cue, v in tokens.cues.items() if v[row] > 0
-        )
-        where = f"row {self.prepared.dataset.row_numbers[token]}"
-        return (
-            f"{self.vowel[position]} by talker {tokens.talker[row]} (token {token + 1}, {where})\n{', '.join(values)}"
-        )
+        """Say which token it is, where it stands in the file, and what was measured."""
+        token, measures = self.token(position), [*self.prepared.tokens.cues, *(cue.measure for cue in self.records)]
+        where = f"token {token + 1}, row {self.prepared.dataset.row_numbers[token]}"
+        return f"{self.name(position)} ({where})\n{self.measurements(position, measures)}"
 
     @cached_property
     def _index(self) -> np.ndarray:
         return self.prepared.tokens.index[self.rows]
+
+
+def _density(values: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    """Smooth a histogram by Silverman's bandwidth, which is narrow enough to show a split."""
+    step, (lower, upper) = edges[1] - edges[0], np.percentile(values, [25, 75])
+    spread = min(values.std(), (upper - lower) / 1.34 or np.inf)
+    bandwidth = np.clip(0.9 * spread * len(values) ** -0.2 / step, 1.5, len(edges) / 8)
+    kernel = np.exp(-((np.arange(-int(3.5 * bandwidth), int(3.5 * bandwidth) + 1) / bandwidth) ** 2) / 2)
+    return np.convolve(np.histogram(values, edges)[0], kernel / kernel.sum(), "same") / (len(values) * step)

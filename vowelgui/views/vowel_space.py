@@ -1,30 +1,35 @@
 """The vowel space: tokens, means and ellipses, over the model's territory."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRectF
 
 from core.data.labels import Labels
 from core.models import Model
-from core.models.ideal_observer import Categories
-from core.view import View
-from core.words import listed
-from vowelgui.plotting.canvas import Canvas, Frame, badge_rect
-from vowelgui.plotting.colours import colours_for
-from vowelgui.plotting.figure import Axis, Entry, Layer, Plot, Target
-from vowelgui.state import Focus
+from core.study.view import View
+from core.words import counted, listed
+from vowelgui.views.colours import colours_for
+from vowelgui.views.figure import Axis, Entry, Plot, Target
+from vowelgui.views.fitted import Arrow, Cloud, Means, Pinned, pinned
+from vowelgui.views.marks import Frame, Image, Line, Mark, Points
 from vowelgui.views.space import MOST_DOTS, Space, usual_axes
 
 # The radius, in SDs, of the ellipse that holds 95% of a Gaussian in two dimensions.
 _RADIUS_95 = np.sqrt(-2 * np.log(0.05))
 _CIRCLE = np.array([np.cos(np.linspace(0, 2 * np.pi, 73)), np.sin(np.linspace(0, 2 * np.pi, 73))])
-_DOTS_PER_STROKE = 2000
-_MOST_MARKS = 3000
+_MOST_RINGS = 3000
 _REACH_PIXELS = 7
+
+
+class Focus(NamedTuple):
+    """What the user has picked, in whichever view."""
+
+    vowel: str | None = None
+    # Positions in the dataset.
+    tokens: tuple[int, ...] = ()
 
 
 class Sound(NamedTuple):
@@ -38,89 +43,114 @@ class Sound(NamedTuple):
 class VowelSpace:
     space: Space
     colours: Mapping[str, str]
-    look: View
+    view: View
     focus: Focus
     model: Model | None = None
     sound: Sound | None = None
 
-    @property
+    @cached_property
     def axes(self) -> tuple[int, int]:
-        chosen = self.look.axes
-        across, down = chosen if len(set(chosen) & set(self.space.cues)) == 2 else usual_axes(self.space.cues)
-        return self.space.cues.index(across), self.space.cues.index(down)
+        """The positions of the cues across and down."""
+        cues, chosen = self.space.cues, self.view.axes
+        across, down = chosen if len(set(chosen) & set(cues)) == 2 else usual_axes(self.space.records)
+        return cues.index(across), cues.index(down)
 
     def picked(self) -> np.ndarray | None:
-        """The cues of the picked token or sound."""
-        if len(found := self.space.find(self.focus.tokens[:1])):
+        """Return the cues of the picked token or sound."""
+        found, sound = self.space.find(self.focus.tokens[:1]), self.sound
+        if len(found):
             return self.space.x[found[0]]
-        if self.sound and self.sound.account == self.space.normalizer.account.name:
-            values = self.sound.values
-            return np.array([values[cue] for cue in self.space.cues]) if set(self.space.cues) <= set(values) else None
+        if sound and sound.account == self.space.normalizer.account.name and set(self.space.cues) <= set(sound.values):
+            return np.array([sound.values[cue] for cue in self.space.cues])
         return None
 
     def held(self) -> np.ndarray:
-        """Where the cues that are off the axes are held."""
-        return self.space.centre if (picked := self.picked()) is None else picked
+        """Return where the cues that are off the axes are held."""
+        picked = self.picked()
+        return self.space.centre if picked is None else picked
 
     def plot(self, title: str = "") -> Plot:
-        space, look, (a, b) = self.space, self.look, self.axes
-        x, y = (
-            Axis.around(space.extent[i], space.normalizer.axis_title(space.cues[i]), space.cues[i] != "duration")
-            for i in (a, b)
-        )
-        layers, captions = [], []
-        if self.model and look.territory:
-            layers.append(self._territory(self.model, x, y))
-            if others := [cue for cue in self.model.cues if cue not in (space.cues[a], space.cues[b])]:
+        space, view, (x, y) = self.space, self.view, self._limits
+        marks: list[Mark] = []
+        captions = []
+        if self.model and view.territory:
+            marks.append(self._territory(self.model))
+            if others := [cue for c, cue in enumerate(self.model.cues) if c not in self.axes]:
                 where = "the mean" if self.picked() is None else "the picked sound's"
                 captions.append(f"Territory at {where} {listed(others, 3)}")
-        if look.tokens:
-            dim = self.focus.vowel in space.vowel.names
-            layers.append(Layer(partial(self._dots, None), (space, a, b, look.colour_by), 0.22 if dim else 1))
-            if dim:
-                layers.append(
-                    Layer(partial(self._dots, self.focus.vowel), (space, a, b, look.colour_by, self.focus.vowel))
-                )
+        if view.tokens:
+            marks += self._clouds()
             if len(space.rows) > MOST_DOTS:
                 captions.append(f"{MOST_DOTS:,} of {len(space.rows):,} tokens drawn")
-        if self.model and look.misheard:
-            layers.append(self._rings(self.model))
-            captions.append("Rings: misheard" + f", of {_MOST_MARKS:,} tokens" * (len(space.rows) > _MOST_MARKS))
-        means, covariances = self._categories()
-        key = space, a, b, look.ellipses, look.arrows, self.focus.vowel, means.tobytes()
-        tracks = space.mean_tracks if look.arrows else {}
-        layers += [Layer(partial(self._summaries, means, covariances, tracks), key), Layer(self._picks, exported=False)]
-        return Plot(x, y, layers, title, " · ".join(captions), self._pick, zooms=True)
+            if self._strays.any():
+                captions.append(f"× {counted(int(self._strays.sum()), 'token')} beyond the axes")
+        if self.model and view.misheard:
+            wrong = space.x[self._misheard(self.model)][:, self.axes]
+            marks.append(Points(wrong[:, 0], wrong[:, 1], "text", 6.5, is_open=True, alpha=0.5))
+            captions.append(
+                "Rings: misheard" if len(space.rows) <= _MOST_RINGS else f"Rings: misheard, of {_MOST_RINGS:,}"
+            )
+        marks += [*self._summaries(), *self._picks()]
+        return Plot(x, y, marks, title, " · ".join(captions), self._pick, zooms=True)
 
     def legend(self) -> list[Entry]:
         labels, colours = self._groups()
         return [Entry(name or "(empty)", colours[name]) for name in labels.names]
 
-    def _groups(self) -> tuple[Labels, Mapping[str, str]]:
-        return (
-            (self.space.vowel, self.colours)
-            if self.look.colour_by == "vowel"
-            else _groups(self.space, self.look.colour_by)
-        )
+    def next_misheard(self) -> int | None:
+        """Return the dataset's position of the misheard token after the picked one."""
+        tokens = [self.space.token(position) for position in self._misheard(self.model)] if self.model else []
+        now = next((tokens.index(token) for token in self.focus.tokens[:1] if token in tokens), -1)
+        return tokens[(now + 1) % len(tokens)] if tokens else None
 
-    def _categories(self) -> tuple[np.ndarray, np.ndarray]:
-        """Return each vowel's mean and covariance: the ideal observer's own where there is one, or the tokens'.
+    @cached_property
+    def categories(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each vowel's mean and covariance: the listener's own where it has Gaussians, and otherwise the tokens'.
 
-        A vowel that the observer never trained on has no Gaussian, and only a label at the mean of its tokens.
+        A vowel that such a listener never trained on has no Gaussian, and only a label at the mean of its tokens.
         """
         model, space = self.model, self.space
-        if not isinstance(model, Categories) or model.cues != space.cues:
+        gaussians = model.gaussians() if model and model.cues == space.cues else None
+        if not model or not gaussians:
             return space.means, space.covariances
         own = Labels(np.arange(len(space.vowel.names)), space.vowel.names).places_in(model.vowels)
         trained = own[:, None] >= 0
-        return np.where(trained, model.means[own], space.means), model.covariances[own] * trained[:, :, None]
+        return np.where(trained, gaussians[0][own], space.means), gaussians[1][own] * trained[:, :, None]
 
-    def _territory(self, model: Model, x: Axis, y: Axis) -> Layer:
+    @cached_property
+    def _limits(self) -> tuple[Axis, Axis]:
+        """Axes that hold every ellipse whole, and all tokens but the strays. Frequencies run backward, as is usual."""
+        space, (means, covariances), axes = self.space, self.categories, []
+        for c in self.axes:
+            values = [space.extent[c]]
+            if self.view.ellipses:
+                reach = _RADIUS_95 * np.sqrt(covariances[:, c, c])
+                values += [means[:, c] - reach, means[:, c] + reach]
+            if self.view.arrows and space.cues[c] in space.mean_tracks:
+                values.append(space.mean_tracks[space.cues[c]].ravel())
+            title, is_frequency = space.normalizer.axis_title(space.cues[c]), space.records[c].kind == "frequency"
+            axes.append(Axis.around(np.concatenate(values), title, reverse=is_frequency))
+        return axes[0], axes[1]
+
+    @cached_property
+    def _strays(self) -> np.ndarray:
+        """Masks the drawn tokens that lie beyond the axes."""
+        pairs = zip(self.space.drawn_x[list(self.axes)], self._limits, strict=True)
+        return np.logical_or.reduce([(values < min(axis[:2])) | (values > max(axis[:2])) for values, axis in pairs])
+
+    def _groups(self) -> tuple[Labels, Mapping[str, str]]:
+        """Return the labels that colour the tokens, and their colours."""
+        if self.view.colour_by == "vowel":
+            return self.space.vowel, self.colours
+        return _groups(self.space, self.view.colour_by)
+
+    def _territory(self, model: Model) -> Image:
+        """Colour each region by the vowel heard there, or by how likely the picked vowel is."""
         edges = []
-        for axis, i in zip((x, y), self.axes, strict=True):
+        for axis, c in zip(self._limits, self.axes, strict=True):
             low, high = sorted(axis[:2])
-            edges.append(model.grid(i, low, high) if i < len(model.cues) else np.array([low, high]))
-        across, down = ((e[1:] + e[:-1]) / 2 for e in edges)
+            edges.append(model.grid(c, low, high) if c < len(model.cues) else np.array([low, high]))
+        across, down = ((each[1:] + each[:-1]) / 2 for each in edges)
         points = np.tile(self.held(), (len(across) * len(down), 1))
         points[:, self.axes[0]], points[:, self.axes[1]] = np.tile(across, len(down)), np.repeat(down, len(across))
         heard = model.probabilities(points[:, : len(model.cues)])
@@ -129,126 +159,83 @@ class VowelSpace:
         if self.focus.vowel in model.vowels:
             winner[:] = model.vowels.index(self.focus.vowel)
             sure = heard[:, winner[0]]
+        shape, palette = (len(down), len(across)), [self.colours[vowel] for vowel in model.vowels]
+        x, y = ((each[0], each[-1]) for each in edges)
+        return Image(winner.reshape(shape), 0.39 * sure.reshape(shape) ** 1.5, palette, x, y)
 
-        def draw(canvas: Canvas) -> None:
-            rgba = np.array([canvas.colour(self.colours[v]).getRgb() for v in model.vowels], np.uint8)[winner]
-            rgba[:, 3] = 100 * sure**1.5
-            canvas.image(rgba.reshape(len(down), len(across), 4), *edges[0][[0, -1]], *edges[1][[0, -1]])
-
-        return Layer(draw)
-
-    def _dots(self, only: str | None, canvas: Canvas) -> Iterator[None]:
+    def _clouds(self) -> list[Mark]:
+        """Return all tokens, and over them those of the picked vowel."""
         space, (labels, colours), (a, b) = self.space, self._groups(), self.axes
-        drawn = (
-            space.drawn
-            if only is None
-            else space.drawn[space.vowel.codes[space.drawn] == space.vowel.names.index(only)]
-        )
-        zoom = (np.ptp(space.extent[a]) or 1) / np.ptp(canvas.frame.x)
-        size = float(np.clip(0.4 * np.sqrt(zoom * canvas.frame.width * canvas.frame.height / len(space.drawn)), 1.6, 6))
-        for start in range(0, len(drawn), _DOTS_PER_STROKE):
-            batch = drawn[start : start + _DOTS_PER_STROKE]
-            batch = batch[np.argsort(labels.codes[batch], kind="stable")]
-            for group in np.split(batch, np.flatnonzero(np.diff(labels.codes[batch])) + 1):
-                canvas.dots(space.x[group, a], space.x[group, b], colours[labels[group[0]]], size, 0.75)
-                yield
+        palette, codes = [colours[name] for name in labels.names], labels.codes[space.drawn]
+        span, key = np.ptp(space.extent[a]) or 1, (space, a, b, self.view.colour_by, self._limits)
 
-    def next_misheard(self) -> int | None:
-        """The dataset's position of the misheard token after the picked one."""
-        tokens = [self.space.token(position) for position in self._misheard(self.model)] if self.model else []
-        now = next((tokens.index(token) for token in self.focus.tokens[:1] if token in tokens), -1)
-        return tokens[(now + 1) % len(tokens)] if tokens else None
+        def cloud(rows: np.ndarray | slice, alpha: float, vowel: str | None) -> Cloud:
+            x, y, strays = space.drawn_x[a][rows], space.drawn_x[b][rows], self._strays[rows]
+            return Cloud(x, y, palette, codes[rows], strays, len(codes), span, alpha=alpha, key=(*key, vowel))
+
+        if self.focus.vowel not in space.vowel.names:
+            return [cloud(slice(None), 0.75, None)]
+        return [cloud(slice(None), 0.17, None), cloud(self._of_picked_vowel(), 0.8, self.focus.vowel)]
+
+    def _of_picked_vowel(self) -> np.ndarray:
+        """Mask the drawn tokens of the picked vowel, or all if none is picked."""
+        space = self.space
+        if self.focus.vowel not in space.vowel.names:
+            return np.ones(len(space.drawn), bool)
+        return space.vowel.codes[space.drawn] == space.vowel.names.index(self.focus.vowel)
 
     def _misheard(self, model: Model) -> np.ndarray:
+        """Return the positions of some drawn tokens whose likeliest vowel is not their own."""
         space = self.space
-        drawn = space.drawn[:_MOST_MARKS]
-        heard = np.array(model.vowels, object)[model.probabilities(space.x[drawn, : len(model.cues)]).argmax(1)]
-        said = np.array(space.vowel.names, object)[space.vowel.codes[drawn]]
-        return drawn[(heard != said) & ((said == self.focus.vowel) | (self.focus.vowel is None))]
+        drawn = space.drawn[:_MOST_RINGS][self._of_picked_vowel()[:_MOST_RINGS]]
+        if not len(drawn):
+            return drawn
+        heard = model.probabilities(space.x[drawn, : len(model.cues)]).argmax(1)
+        return drawn[heard != space.vowel.take(drawn).places_in(model.vowels)]
 
-    def _rings(self, model: Model) -> Layer:
-        space, wrong = self.space, self._misheard(model)
-
-        def draw(canvas: Canvas) -> Iterator[None]:
-            for some in np.array_split(wrong, len(wrong) // 40 + 1):
-                canvas.rings(space.x[some, self.axes[0]], space.x[some, self.axes[1]], "text", 6)
-                yield
-
-        return Layer(draw)
-
-    def _summaries(
-        self, means: np.ndarray, covariances: np.ndarray, tracks: dict[str, np.ndarray], canvas: Canvas
-    ) -> Iterator[None]:
-        names, axes = self.space.vowel.names, list(self.axes)
-        alphas = [1.0 if self.focus.vowel in (None, name) or self.focus.vowel not in names else 0.3 for name in names]
-        paths = [tracks[cue] for i in axes if (cue := self.space.cues[i]) in tracks]
-        anchors = means[:, axes]
-        if len(paths) == 2:
-            # A label makes way for its arrow by standing at the tail.
-            tails = np.column_stack([path[:, 0] for path in paths])
-            anchors = np.where(np.isfinite(tails).all(1, keepdims=True), tails, anchors)
-        for v, name in enumerate(names):
-            if self.look.ellipses:
+    def _summaries(self) -> list[Mark]:
+        """Return each vowel's ellipse and mean trajectory, and its mean with its label."""
+        space, axes, (means, covariances) = self.space, list(self.axes), self.categories
+        names, colours = space.vowel.names, [self.colours[name] for name in space.vowel.names]
+        faded = np.array([self.focus.vowel in names and self.focus.vowel != name for name in names])
+        tracks = [space.mean_tracks.get(space.cues[c]) for c in axes] if self.view.arrows else [None, None]
+        key = space, *axes, means.tobytes()
+        marks: list[Mark] = []
+        for v, colour in enumerate(colours):
+            alpha = 0.3 if faded[v] else 1.0
+            if self.view.ellipses:
                 variances, directions = np.linalg.eigh(covariances[v][np.ix_(axes, axes)])
-                outline = directions * np.sqrt(variances.clip(0)) @ _CIRCLE * _RADIUS_95 + means[v, axes, None]
-                canvas.line(outline[0], outline[1], self.colours[name], 1.3, 0.85 * alphas[v])
-            if len(paths) == 2:
-                canvas.arrow(paths[0][v], paths[1][v], self.colours[name], alphas[v])
-            yield
-        size = float(np.clip(np.sqrt(canvas.frame.width * canvas.frame.height / len(names)) / 7, 10, 16))
-        pixels, taken = canvas.in_pixels(), list[QRectF]()
-        for v, name in enumerate(names):
-            px, py = canvas.frame.px(anchors[v, 0]), canvas.frame.py(anchors[v, 1])
-            rect = badge_rect(px, py, name, size)
-            if len(paths) == 2 and np.isfinite(
-                head := canvas.frame.px(paths[0][v, -1]) + 1j * canvas.frame.py(paths[1][v, -1])
-            ):
-                back = np.exp(1j * np.angle(px + 1j * py - head))
-                rect.translate(back.real * rect.width() / 2, back.imag * rect.height() / 2)
-            taken.append(rect := _free_place(rect, taken))
-            if not rect.contains(px, py):
-                pixels.line([px, rect.center().x()], [py, rect.center().y()], self.colours[name], 1.2, alphas[v])
-                pixels.marker(px, py, self.colours[name], 5)
-            yield
-        for name, rect, alpha in zip(names, taken, alphas, strict=True):
-            pixels.badge(rect.center().x(), rect.center().y(), name, self.colours[name], size, max(alpha, 0.45))
-            yield
+                x, y = directions * np.sqrt(variances.clip(0)) @ _CIRCLE * _RADIUS_95 + means[v, axes, None]
+                marks.append(Line(x, y, colour, 1.3, alpha=0.85 * alpha, key=(*key, v)))
+            if tracks[0] is not None and tracks[1] is not None:
+                marks.append(Arrow(tracks[0][v], tracks[1][v], colour, alpha=alpha, key=(*key, v)))
+        x, y = means[:, axes].T
+        return [*marks, Means(x, y, names, colours, faded, key=(*key, self.focus.vowel))]
 
-    def _picks(self, canvas: Canvas) -> None:
-        points = self.space.x[self.space.find(self.focus.tokens[:500])]
-        if not len(points) and (picked := self.picked()) is not None:
-            points = picked[None]
-        for x, y in points[:, self.axes]:
-            for size, colour in ((15.5, "ground"), (13, "text"), (11.5, "text"), (9, "ground")):
-                canvas.marker(x, y, colour, size, "open circle")
+    def _picks(self) -> list[Mark]:
+        """Return rings round the picked tokens or sound."""
+        points, sound = self.space.x[self.space.find(self.focus.tokens[:500])], self.picked()
+        if not len(points) and sound is not None:
+            points = sound[None]
+        x, y = points[:, self.axes].T
+        rings = (15.5, "ground"), (13, "text"), (11.5, "text"), (9, "ground")
+        return [Pinned(x, y, colour, size, is_open=True, on_paper=False) for size, colour in rings if len(points)]
 
     def _pick(self, frame: Frame, px: float, py: float) -> Target:
-        space, (a, b) = self.space, self.axes
-        if self.look.tokens:
-            drawn = space.drawn
-            if self.focus.vowel in space.vowel.names:
-                drawn = drawn[space.vowel.codes[drawn] == space.vowel.names.index(self.focus.vowel)]
-            squares = (frame.px(space.x[:, a].take(drawn)) - px) ** 2 + (frame.py(space.x[:, b].take(drawn)) - py) ** 2
-            if len(drawn) and squares.min() <= _REACH_PIXELS**2:
-                nearest = drawn[squares.argmin()]
-                return Target(space.describe(nearest), token=space.token(nearest), value=space.normalizer.account.name)
+        space, (a, b), account = self.space, self.axes, self.space.normalizer.account.name
+        if self.view.tokens:
+            x, y, strays = frame.px(space.drawn_x[a]), frame.py(space.drawn_x[b]), self._strays
+            x[strays], y[strays] = pinned(frame, space.drawn_x[a][strays], space.drawn_x[b][strays])
+            squares = np.where(self._of_picked_vowel(), (x - px) ** 2 + (y - py) ** 2, np.inf)
+            if squares.min() <= _REACH_PIXELS**2:
+                nearest = space.drawn[squares.argmin()]
+                return Target(space.describe(nearest), token=space.token(nearest), value=account)
         point = self.held().copy()
         point[a], point[b] = frame.values(px, py)
-        return Target(value=Sound(space.normalizer.account.name, dict(zip(space.cues, point.tolist(), strict=True))))
+        return Target(value=Sound(account, dict(zip(space.cues, point.tolist(), strict=True))))
 
 
 @lru_cache(maxsize=4)
 def _groups(space: Space, column: str) -> tuple[Labels, dict[str, str]]:
     labels = space.prepared.dataset.labels(column)
     return labels.take(space.prepared.tokens.index[space.rows]), colours_for(labels.names)
-
-
-def _free_place(rect: QRectF, taken: list[QRectF]) -> QRectF:
-    """The nearest place where a label covers no other."""
-    near = [other for other in taken if (other.center() - rect.center()).manhattanLength() < 200]
-    for radius in (0, 5, 10, 15, 21, 28, 36, 46) if len(near) < 60 else ():
-        for dx, dy in _CIRCLE.T[:-1:6] if radius else [(0, 0)]:
-            moved = rect.translated(radius * dx, radius * dy)
-            if not any(map(moved.intersects, near)):
-                return moved
-    return rect

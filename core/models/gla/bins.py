@@ -30,29 +30,32 @@ class Bins:
         return np.repeat(np.arange(len(self.edges)), np.diff(self.starts))
 
     def rows(self, x: np.ndarray) -> np.ndarray:
-        """Tokens × cues. A value on an edge belongs to the bin above."""
+        """Return the bin of each token and cue. A value on an edge belongs to the bin above."""
         rows = np.empty(x.shape, np.uint16)
         for c, edges in enumerate(self.edges):
             rows[:, c] = self.starts[c] + np.searchsorted(edges[1:-1], x[:, c], side="right")
         return rows
 
     def bounds(self, row: int) -> tuple[float, float]:
+        """Return a bin's ends, which are infinite where it is open."""
         cue = self.cue_of_row[row]
-        edges, number = self.edges[cue], row - self.starts[cue]
-        return edges[number] if number else -np.inf, edges[number + 1] if number < len(edges) - 2 else np.inf
+        edges, number = [-np.inf, *self.edges[cue][1:-1], np.inf], row - self.starts[cue]
+        return edges[number], edges[number + 1]
 
     def span(self, row: int) -> str:
-        """Such as "300–340", with as many decimals as tell the edges apart."""
+        """Name a bin, such as "300–340", with as many decimals as tell the edges apart."""
         edges = self.edges[self.cue_of_row[row]]
         decimals = max(0, 1 - int(np.floor(np.log10(edges[1] - edges[0]))))
         low, high = (f"{edge:z.{decimals}f}".replace("-", "−") for edge in self.bounds(row))
-        if low == "−inf" or high == "inf":
-            return f"< {high}" if low == "−inf" else f"≥ {low}"
+        if low == "−inf":
+            return f"< {high}"
+        if high == "inf":
+            return f"≥ {low}"
         return f"{low} to {high}" if "−" in low + high else f"{low}–{high}"
 
 
 def distinct_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The different tableaux among some tokens' bins, and which one each token falls in."""
+    """Return the different tableaux among some tokens' bins, and which one each token falls in."""
     key = np.zeros(len(rows), np.int64)
     for column in rows.T:
         if key.max() >= 1 << 46:

@@ -17,14 +17,14 @@ _PHASES = 128
 
 
 def win_probabilities(terms: np.ndarray, sd: float, gumbel: bool) -> np.ndarray:
-    """`terms` is tableaux × terms × vowels. Their noise is Gaussian, less a standard Gumbel if `gumbel`."""
+    """Return tableaux × vowels, from tableaux × terms × vowels. The noise is Gaussian, less a Gumbel if `gumbel`."""
     step, table = _noise_table(sd, gumbel)
     return _integrate(np.ascontiguousarray(terms / step), table)
 
 
 @lru_cache(maxsize=16)
 def _noise_table(sd: float, gumbel: bool) -> tuple[float, np.ndarray]:
-    """The lattice's step, and the noise's distribution and density as 2 × phases × lattice points."""
+    """Return the lattice's step, and the noise's distribution and density as 2 × phases × lattice points."""
     step = np.hypot(sd, float(gumbel)) / _STEPS_PER_SD
     reach = int((6.5 * sd + 20 * gumbel) / step) + 2
     t = step * (np.arange(-reach, reach + 1) - np.arange(_PHASES + 1)[:, None] / _PHASES)

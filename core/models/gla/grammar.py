@@ -1,21 +1,34 @@
 """A grammar of cue constraints: "F1 in this bin is not /i/", one for each cue, bin and vowel."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any, ClassVar, Literal, NamedTuple, get_args
 
 import numpy as np
 
 from core.models.gla.bins import Bins, distinct_rows
 from core.models.listener import Model
 
-if TYPE_CHECKING:
-    from core.models.gla.learner import GLA
-
+Kind = Literal["ot", "harmonic", "maxent"]
 INITIAL_RANKING = 100.0
+
+
+class Evaluation(NamedTuple):
+    """How a grammar picks its winner, and how it is tested."""
+
+    kind: Kind
+    noise: float
+    test_trials: int = 0
+
+    @property
+    def code(self) -> int:
+        """The kind as the compiled loops know it."""
+        return get_args(Kind).index(self.kind)
 
 
 @dataclass(eq=False)
 class History:
+    """A learner's snapshots."""
+
     trials: np.ndarray
     # Snapshots × bins × vowels. Only the first `filled` are there yet.
     rankings: np.ndarray
@@ -24,7 +37,9 @@ class History:
 
 @dataclass(eq=False)
 class Grammar(Model):
-    settings: "GLA"
+    views: ClassVar[tuple[str, ...]] = ("rankings", "profile", "tableau")
+
+    evaluation: Evaluation
     cues: tuple[str, ...]
     vowels: tuple[str, ...]
     bins: Bins
@@ -36,23 +51,24 @@ class Grammar(Model):
         from core.models.gla.exact import win_probabilities
 
         rows, tableau = distinct_rows(self.bins.rows(x))
-        terms, sd = self.rankings[rows], self.settings.noise
-        if self.settings.grammar != "ot":
+        terms, sd = self.rankings[rows], self.evaluation.noise
+        if self.evaluation.kind != "ot":
             terms, sd = terms.sum(1, keepdims=True), sd * np.sqrt(len(self.cues))
-        return win_probabilities(terms, sd, self.settings.grammar == "maxent")[tableau]
+        return win_probabilities(terms, sd, self.evaluation.kind == "maxent")[tableau]
 
     def sample(self, x: np.ndarray, rng: "np.random.Generator", share: float = 1.0) -> np.ndarray | None:
         from core.models.gla.trials import sample
 
-        if not self.settings.test_trials:
+        if not self.evaluation.test_trials:
             return None
-        repeats = int(np.ceil(self.settings.test_trials * share / len(x)))
-        return sample(rng, self.rankings, self.bins.rows(x), repeats, float(self.settings.noise), self.settings.kind)
+        repeats = int(np.ceil(self.evaluation.test_trials * share / len(x)))
+        return sample(rng, self.rankings, self.bins.rows(x), repeats, self.evaluation.noise, self.evaluation.code)
 
     def constraint(self, row: int, vowel: int, unit: str = "") -> str:
+        """Name a constraint, such as "F1 300–340 Hz is not /i/"."""
         cue, label = self.cues[self.bins.cue_of_row[row]], self.vowels[vowel]
         bracketed = label if label[0] in "/[" and label[-1] in "/]" else f"/{label}/"
-        return f"{cue} {self.bins.span(row)}{unit and ' ' + unit} is not {bracketed}"
+        return " ".join(filter(None, [cue, self.bins.span(row), unit, "is not", bracketed]))
 
     def describe(self) -> dict[str, Any]:
         rows, vowels = np.indices(self.rankings.shape).reshape(2, -1)
@@ -75,6 +91,10 @@ class Grammar(Model):
         return first + width * np.arange(max(before, -20), min(after, len(self.bins.edges[cue]) + 20) + 1)
 
     @property
+    def planned_trials(self) -> np.ndarray:
+        return self.history.trials if self.history else np.zeros(0, int)
+
+    @property
     def trials(self) -> np.ndarray:
         return self.history.trials[: self.history.filled] if self.history else np.zeros(0, int)
 
@@ -84,4 +104,5 @@ class Grammar(Model):
         return replace(self, rankings=self.history.rankings[min(snapshot, self.history.filled - 1)].astype(float))
 
     def initial(self) -> "Grammar":
+        """Return the grammar before any learning."""
         return replace(self, rankings=np.full_like(self.rankings, INITIAL_RANKING))

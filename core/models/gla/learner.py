@@ -5,14 +5,14 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, get_args
 
 import numpy as np
 
+from core.data.cues import Cue
 from core.errors import InputError
 from core.models.gla.bins import Bins
-from core.models.gla.grammar import INITIAL_RANKING, Grammar, History
-from core.models.listener import Decision, Listener, Model, Training
+from core.models.gla.grammar import INITIAL_RANKING, Evaluation, Grammar, History, Kind
+from core.models.listener import Decision, Listener, Model, Training, register
 from core.monitor import Monitor
 from core.settings import about
 
-Kind = Literal["ot", "harmonic", "maxent"]
 Rule = Literal["symmetric-all", "symmetric-one", "demotion-only", "weighted-2012"]
 
 # Between looks at the monitor, the loop visits about this many constraints: some tens of milliseconds.
@@ -20,6 +20,8 @@ _VISITS_PER_CALL = 16_000_000
 
 
 class Binned(NamedTuple):
+    """Training tokens as the bins that they fall in."""
+
     cues: tuple[str, ...]
     vowels: tuple[str, ...]
     bins: Bins
@@ -29,12 +31,14 @@ class Binned(NamedTuple):
     pools: np.ndarray
 
 
+@register
 class GLA(Listener, frozen=True, tag="gla"):
     title: ClassVar[str] = "Stochastic OT (GLA)"
     summary: ClassVar[str] = "Cue constraints, ranked by the Gradual Learning Algorithm"
     source: ClassVar[str] = "Escudero & Bion 2007"
     table: ClassVar[str] = "rankings"
     stochastic: ClassVar[bool] = True
+    has_grammar: ClassVar[bool] = True
     usual_decision: ClassVar[Decision] = "luce"
 
     grammar: Annotated[
@@ -58,16 +62,20 @@ class GLA(Listener, frozen=True, tag="gla"):
     f2_bins: Annotated[int, about("F2 bins", "How many bins F2 is cut into.", ge=2, le=100)] = 10
     other_bins: Annotated[int, about("Other bins", "How many bins any other cue is cut into.", ge=2, le=100)] = 10
     noise: Annotated[
-        float, about("Evaluation noise", "The SD of the noise added to each ranking at each trial.", ge=0, le=20)
+        float, about("Evaluation noise", "The SD of the noise added to each ranking at each trial.", 0.5, ge=0, le=20)
     ] = 2.0
-    trials: Annotated[int, about("Trials per stage", "Tokens heard at each plasticity.", ge=1, le=10**8)] = 100_000
+    trials: Annotated[int, about("Trials per stage", "Tokens heard at each plasticity.", 10_000, ge=1, le=10**8)] = (
+        100_000
+    )
     stages: Annotated[int, about("Stages", "How many plasticities the learner goes through.", ge=1, le=20)] = 4
-    plasticity: Annotated[float, about("Plasticity", "How far a ranking moves in the first stage.", gt=0, le=100)] = 1.0
+    plasticity: Annotated[
+        float, about("Plasticity", "How far a ranking moves in the first stage.", 0.5, gt=0, le=100)
+    ] = 1.0
     decrement: Annotated[
-        float, about("Plasticity factor", "Each stage's plasticity is the last one's times this.", gt=0, le=1)
+        float, about("Plasticity factor", "Each stage's plasticity is the last one's times this.", 0.05, gt=0, le=1)
     ] = 0.1
     plasticity_spread: Annotated[
-        float, about("Plasticity spread", "The SD of a step, as a share of the plasticity.", ge=0, le=1)
+        float, about("Plasticity spread", "The SD of a step, as a share of the plasticity.", 0.05, ge=0, le=1)
     ] = 0.1
     test_trials: Annotated[
         int,
@@ -75,14 +83,19 @@ class GLA(Listener, frozen=True, tag="gla"):
             "Test trials",
             "0 computes the expected accuracy exactly. Any other number samples that many noisy trials, spread evenly "
             "over the test tokens.",
+            step=10_000,
             ge=0,
             le=10**7,
         ),
     ] = 0
 
+    @classmethod
+    def short_title(cls) -> str:
+        return "GLA"
+
     @property
-    def kind(self) -> int:
-        return get_args(Kind).index(self.grammar)
+    def evaluation(self) -> Evaluation:
+        return Evaluation(self.grammar, float(self.noise), self.test_trials)
 
     def check(self) -> None:
         if self.noise < 0.001 and self.grammar != "maxent":
@@ -90,15 +103,16 @@ class GLA(Listener, frozen=True, tag="gla"):
         if self.grammar != "ot" and self.update_rule in ("demotion-only", "weighted-2012"):
             raise InputError(f"The rule {self.update_rule} needs strict ranking. Use it with the OT grammar.")
 
-    def bin_counts(self, cues: Sequence[str]) -> list[int]:
+    def bin_counts(self, cues: Sequence[Cue]) -> list[int]:
+        """Return how many bins each cue gets. A DCT coefficient is no formant, and counts among the others."""
         counts = {"F1": self.f1_bins, "F2": self.f2_bins}
-        return [counts.get(cue.partition("@")[0], self.other_bins) for cue in cues]
+        return [counts.get(cue.measure, self.other_bins) if cue.order is None else self.other_bins for cue in cues]
 
-    def snapshot_size(self, cues: Sequence[str], vowels: int) -> int:
+    def snapshot_size(self, cues: Sequence[Cue], vowels: int) -> int:
         return sum(self.bin_counts(cues)) * vowels
 
     def snapshot_trials(self, snapshots: int) -> np.ndarray:
-        """Trial 0, then a logarithmic series, since most movement comes early."""
+        """Return trial 0 and then a logarithmic series, since most movement comes early."""
         if not snapshots:
             return np.zeros(0, np.int64)
         series = np.geomspace(11, self.trials * self.stages + 10, max(snapshots - 1, 2)) - 10
@@ -109,9 +123,9 @@ class GLA(Listener, frozen=True, tag="gla"):
         rows, vowel = bins.rows(training.x), training.vowel.astype(np.uint16)
         counts = np.bincount(vowel)
         if training.counting == "tokens" or counts.min() == counts.max():
-            return Binned(training.cues, training.vowels, bins, rows, vowel, np.array([0, len(vowel)]))
+            return Binned(training.cue_names, training.vowels, bins, rows, vowel, np.array([0, len(vowel)]))
         order = np.argsort(vowel, kind="stable")
-        return Binned(training.cues, training.vowels, bins, rows[order], vowel[order], np.cumsum([0, *counts]))
+        return Binned(training.cue_names, training.vowels, bins, rows[order], vowel[order], np.cumsum([0, *counts]))
 
     def learn(
         self,
@@ -129,7 +143,9 @@ class GLA(Listener, frozen=True, tag="gla"):
         when = self.snapshot_trials(snapshots)
         recorded = np.full((len(rows), len(when), *rankings.shape[1:]), INITIAL_RANKING, np.float32)
         histories = [History(when, record) if snapshots else None for record in recorded]
-        grammars = [Grammar(self, cues, vowels, p.bins, rankings[i], histories[i]) for i, p in enumerate(prepared)]
+        grammars = [
+            Grammar(self.evaluation, cues, vowels, p.bins, rankings[i], histories[i]) for i, p in enumerate(prepared)
+        ]
 
         # Whole blocks, so that where the loop pauses has no bearing on what it draws.
         block = trials.block_trials(len(cues), len(vowels))
@@ -142,7 +158,7 @@ class GLA(Listener, frozen=True, tag="gla"):
                 until = min(done + stride, end)
                 trials.learn(
                     rng, rankings, rows, vowel, pools, done, until, step, step * self.plasticity_spread,
-                    float(self.noise), self.kind, rule, when, recorded,
+                    self.evaluation.noise, self.evaluation.code, rule, when, recorded,
                 )  # fmt: skip
                 for history in filter(None, histories):
                     history.filled = int(np.searchsorted(when, until, side="right"))

@@ -19,7 +19,7 @@ _BLOCK_NUMBERS = 2560
 
 @inlined
 def _winner(r: np.ndarray, bins: np.ndarray, noise: np.ndarray, at: Unsigned, cues: Unsigned, kind: int) -> Unsigned:
-    """The candidate whose highest noisy constraint, or whose sum of them, is least. `noise[at:]` is vowels × cues."""
+    """Return the candidate whose highest noisy constraint, or their sum, is least. `noise[at:]` is vowels × cues."""
     least = np.inf
     winner: Unsigned = np.uint64(0)
     for v in range(np.uint64(r.shape[1])):
@@ -152,7 +152,7 @@ def learn(
 def sample(
     rng: np.random.Generator, rankings: np.ndarray, rows: np.ndarray, repeats: int, noise_sd: float, kind: int
 ) -> np.ndarray:
-    """Tokens × vowels: the share of `repeats` noisy evaluations that each vowel wins."""
+    """Return tokens × vowels: the share of `repeats` noisy evaluations that each vowel wins."""
     count, cues = rows.shape
     shares, noise = np.zeros((count, rankings.shape[1])), np.empty(rankings.shape[1] * cues)
     for i in range(count):

@@ -185,8 +185,8 @@ def test_talkers_with_few_vowels_are_named_and_the_offered_account_is_right():
     whole, part = (
         normalized_table(study, prepare(from_frame(t), Preparation())).table.to_pandas() for t in (table, few)
     )
-    assert "distorted_talker" not in whole and set(part.talker[part.distorted_talker != ""]) == {"5"}
-    whole, part = (each.query("talker == '5' and vowel == 'i'") for each in (whole, part))
+    assert "distorted_talker" not in whole and set(part.talker[part.distorted_talker != ""]) == {5}
+    whole, part = (each.query("talker == 5 and vowel == 'i'") for each in (whole, part))
     biases = [abs(whole[name].mean() - part[name].mean()) for name in ("F2_barreda-nearey", "F2_nearey2")]
     assert biases[0] < 0.02 and biases[1] > 0.08
     assert (

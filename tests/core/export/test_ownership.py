@@ -152,7 +152,7 @@ def test_the_study_in_an_export_describes_its_tables(results, others, tmp_path):
 
 
 def test_every_subset_has_praat_files_of_its_own_even_where_case_does_not_count(tmp_path):
-    ages = ["<30", ">30", "a", "A", "a/b", "a:b", "a b", "a_b", "ɛ" * 200 + "1", "ɛ" * 200 + "2"]
+    ages = ["<30", ">30", "a", "A", "a/b", "a*b", "a b", "a_b", "ɛ" * 200 + "1", "ɛ" * 200 + "2"]
     table = simulated(2, 2, 20).assign(age=ages * 8)
     export_praat(run(QUICK.replace(subset_by="age"), from_frame(table)), tmp_path)
     names = {path.name.casefold() for path in tmp_path.glob("*_trained.OTGrammar")}

@@ -5,6 +5,7 @@ import pytest
 from scipy import integrate, special, stats
 
 from core import GLA, Filter, InputError, Preparation, Split, Study, load, run
+from core.data.cues import STANDARD
 from core.errors import Cancelled
 from core.export.praat import export_praat
 from core.models.gla import Grammar
@@ -19,13 +20,17 @@ def grammar(rankings, **settings):
     cues, vowels = rankings.shape
     bins = Bins((np.array([-1.0, 0, 1]),) * cues)
     return Grammar(
-        GLA(**settings), tuple(map(str, range(cues))), tuple(map(str, range(vowels))), bins, rankings.repeat(2, 0)
+        GLA(**settings).evaluation,
+        tuple(map(str, range(cues))),
+        tuple(map(str, range(vowels))),
+        bins,
+        rankings.repeat(2, 0),
     )
 
 
 def heard(model):
     x = -np.ones((1, len(model.cues)))
-    return (model.sample(x, generator(1)) if model.settings.test_trials else model.probabilities(x))[0]
+    return (model.sample(x, generator(1)) if model.evaluation.test_trials else model.probabilities(x))[0]
 
 
 def test_bins_have_equal_widths_between_two_percentiles():
@@ -80,7 +85,9 @@ def test_exact_probabilities_agree_with_the_sampled_test(kind):
     ],
 )
 def test_one_error_moves_the_rankings_as_the_rule_says(rule, up, down):
-    training = Training(np.zeros((1, 2)), np.array([0]), ("F1", "F2"), tuple("abcdefgh"))
+    training = Training(
+        np.zeros((1, 2)), np.array([0]), np.array([0]), (STANDARD["F1"], STANDARD["F2"]), tuple("abcdefgh")
+    )
     change = (
         GLA(update_rule=rule, trials=1, stages=1, plasticity_spread=0).fit(training, seed=1).rankings[[0, 14]] - 100
     )

@@ -5,6 +5,7 @@ from scipy.stats import multivariate_normal
 
 from core import IdealObserver
 from core.compiled import kernel
+from core.data.cues import STANDARD
 from core.data.labels import Labels
 from core.evaluation.scores import score
 from core.models import LISTENERS
@@ -17,7 +18,7 @@ X = (RNG.normal(size=(75, 3)) @ RNG.normal(size=(3, 3)) + VOWEL[:, None]) * [100
 
 
 def training(x=X, vowel=VOWEL, vowels="iau"):
-    return Training(x, vowel, ("F1", "F2", "F3", "F0")[: x.shape[1]], tuple(vowels))
+    return Training(x, vowel, 0 * vowel, tuple(STANDARD.values())[1 : 1 + x.shape[1]], tuple(vowels))
 
 
 @pytest.mark.parametrize(("priors", "weights"), [("uniform", [1, 1, 1]), ("frequency", [40, 25, 10])])

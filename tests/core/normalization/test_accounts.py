@@ -6,7 +6,7 @@ from scipy.fft import dct
 
 from core import ACCOUNTS, Preparation, from_frame, prepare
 from core.errors import Unsupported
-from core.normalization import FAMILIES
+from core.normalization import FAMILIES, Normalizer
 from tests.support import in_long_form, simulated
 
 every_account = pytest.mark.parametrize("name", ACCOUNTS)
@@ -17,7 +17,7 @@ def tokens_of(table):
 
 
 def normalized(name, table, **masks):
-    normalizer = ACCOUNTS[name].fit(tokens_of(table), **masks)
+    normalizer = Normalizer.fit(ACCOUNTS[name], tokens_of(table), **masks)
     return np.column_stack([normalizer.apply(cue) for cue in ACCOUNTS[name].cues])
 
 
@@ -29,14 +29,14 @@ def normalized(name, table, **masks):
     }.items(),
 )  # fmt: skip
 def test_reference_values_of_the_first_peterson_barney_token(peterson_barney, name, expected):
-    value = ACCOUNTS[name].fit(prepare(peterson_barney, Preparation()).tokens).apply("F2")[0]
+    value = Normalizer.fit(ACCOUNTS[name], prepare(peterson_barney, Preparation()).tokens).apply("F2")[0]
     assert value == pytest.approx(expected, abs=0.005 if expected > 100 else 0.00005)
 
 
 def test_nearey2_leaves_out_f3_for_all_if_one_talker_has_none(peterson_barney):
     tokens = prepare(peterson_barney, Preparation()).tokens.take(np.arange(1520))
     tokens.cues["F3"][-20:] = np.nan
-    assert ACCOUNTS["nearey2"].fit(tokens).apply("F2")[0] == pytest.approx(1.0502, abs=0.00005)
+    assert Normalizer.fit(ACCOUNTS["nearey2"], tokens).apply("F2")[0] == pytest.approx(1.0502, abs=0.00005)
 
 
 def bark(f):
@@ -80,7 +80,7 @@ FORMULAS = {
 @pytest.mark.parametrize("name", FORMULAS)
 def test_formulas(name):
     table = simulated()
-    normalizer = ACCOUNTS[name].fit(tokens_of(table))
+    normalizer = Normalizer.fit(ACCOUNTS[name], tokens_of(table))
     np.testing.assert_allclose([normalizer.apply("F1"), normalizer.apply("F2")], FORMULAS[name](table), atol=1e-9)
 
 
@@ -91,7 +91,7 @@ def test_barreda_nearey_is_the_least_squares_fit_when_talkers_lack_vowels():
     effects = np.eye(12)[(3 * tokens.vowel.codes[:, None] + np.arange(3)).ravel()]
     fit = np.linalg.lstsq(np.hstack([talkers, effects[:, 1:] - effects[:, :1]]), logs.ravel(), rcond=None)[0]
     np.testing.assert_allclose(
-        ACCOUNTS["barreda-nearey"].fit(tokens).apply("F1"), logs[:, 0] - fit[tokens.talker.codes]
+        Normalizer.fit(ACCOUNTS["barreda-nearey"], tokens).apply("F1"), logs[:, 0] - fit[tokens.talker.codes]
     )
 
 
@@ -128,7 +128,7 @@ def test_only_marked_accounts_read_vowel_labels(name):
 @every_account
 def test_a_fit_applies_to_other_tokens_of_the_same_talkers(name):
     tokens = tokens_of(simulated())
-    normalizer = ACCOUNTS[name].fit(tokens)
+    normalizer = Normalizer.fit(ACCOUNTS[name], tokens)
     np.testing.assert_array_equal(
         normalizer.on(tokens.take(np.arange(100, 130))).apply("F1"), normalizer.apply("F1")[100:130]
     )
@@ -150,7 +150,7 @@ def test_duration_options():
     tokens, logs = tokens_of(table), np.log(table.duration)
 
     def duration(name, option="account"):
-        return ACCOUNTS[name].fit(tokens, duration=option).apply("duration")
+        return Normalizer.fit(ACCOUNTS[name], tokens, duration=option).apply("duration")
 
     np.testing.assert_allclose(duration("lobanov"), table.duration)
     np.testing.assert_allclose(duration("ccure-bark"), centred(table, table.duration))
@@ -167,10 +167,10 @@ def test_dynamic_cues_come_from_the_normalized_track():
         np.log(table.F1.to_numpy()[:, None] + [-30, 0, 30])
         - (np.log(table.F1) - centred(table, np.log(table.F1))).to_numpy()[:, None]
     )
-    normalizer = ACCOUNTS["nearey1"].fit(tokens)
+    normalizer = Normalizer.fit(ACCOUNTS["nearey1"], tokens)
     np.testing.assert_allclose(normalizer.apply("F1@80"), track[:, 2])
     np.testing.assert_allclose(normalizer.apply("F1.dct1"), dct(track, norm="ortho")[:, 1])
-    z = ACCOUNTS["nearey1"].fit(tokens, dynamics="z").apply("F1.dct1")[:24]
+    z = Normalizer.fit(ACCOUNTS["nearey1"], tokens, dynamics="z").apply("F1.dct1")[:24]
     assert (z.mean(), z.std(ddof=1)) == pytest.approx((0, 1))
 
 
@@ -185,4 +185,4 @@ def test_an_account_says_why_the_data_cannot_support_it():
         ("bark-difference", ("F1", "F2", "F3"), r"F1\+F2 only"),
     ]:
         with pytest.raises(Unsupported, match=reason):
-            ACCOUNTS[name].fit(tokens).matrix(cues, rows)
+            Normalizer.fit(ACCOUNTS[name], tokens).matrix(cues, rows)

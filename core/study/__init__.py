@@ -1,0 +1,6 @@
+"""The description of an analysis, its file and its migrations."""
+
+from core.study.split import Split
+from core.study.study import THEMSELVES, Study
+
+__all__ = ["THEMSELVES", "Split", "Study"]

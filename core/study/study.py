@@ -1,0 +1,221 @@
+"""One immutable description of an analysis. `core.study.file` gives its TOML form."""
+
+import os
+from collections.abc import Callable
+from itertools import chain, repeat
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import msgspec
+import numpy as np
+
+from core import limits
+from core.data.cues import standard_spelling
+from core.data.exclusions import as_marks
+from core.data.preparation import Preparation, Prepared
+from core.data.source import Source
+from core.errors import InputError
+from core.models import GLA, LISTENERS, Listener
+from core.models.listener import Counting, Decision
+from core.models.variants import Variant, variants
+from core.normalization import Normalizer, account
+from core.settings import Settings, about, converted
+from core.study.split import Split
+from core.study.view import View
+from core.words import listed, quoted
+from resources import EXAMPLES
+
+if TYPE_CHECKING:
+    from core.data.dataset import Dataset
+
+THEMSELVES = "themselves"
+
+
+class Published(Settings, frozen=True):
+    """A paper's accuracies, by normalizer, to set beside ours in a column of the summary."""
+
+    cues: str
+    subset: str
+    accuracy: dict[str, float]
+    column: Annotated[str, msgspec.Meta(pattern=r"^published\w*$")] = "published"
+
+
+class Study(Settings, frozen=True):
+    title: str = ""
+    # Shown with the results.
+    note: str = ""
+    normalizers: tuple[str, ...] = ("hz", "lobanov", "nearey1", "gerstman")
+    cues: tuple[tuple[str, ...], ...] = (("F1", "F2"),)
+    # Each value of this column is also analysed alone.
+    subset_by: str = ""
+    counting: Annotated[
+        Counting,
+        about(
+            "Count equally",
+            "With vowels, a rare vowel weighs as much as a common one, in training and in the accuracy. With tokens, "
+            "as in both papers, chance is the share of the commonest vowel.",
+        ),
+    ] = "vowels"
+    learners: Annotated[
+        int,
+        about("Learners", "How many GLA learners train on each fold. Their results are averaged.", ge=1, le=10_000),
+    ] = 1
+    seed: Annotated[int, about("Seed", "One seed gives one result.", ge=0, le=2**31 - 1)] = 0
+    duration: Annotated[
+        Literal["account", "centred", "log-z"],
+        about(
+            "Other cues",
+            "Duration, and any other cue that is no frequency: as the account has it (raw, except under C-CuRE), or "
+            "for every account centred by talker, or z-scored by talker (duration by its logarithm).",
+        ),
+    ] = "account"
+    dynamics: Annotated[
+        Literal["account", "z"],
+        about(
+            "Dynamic cues",
+            "Time points and DCT coefficients come from the track as the account normalizes it. With z, each is then "
+            "z-scored by talker.",
+        ),
+    ] = "account"
+    intervals: Annotated[
+        Literal["auto", "folds"],
+        about(
+            "Intervals",
+            "Auto is over the test talkers, or over tokens if there is only one. Folds averages each fold's interval "
+            "over tokens, as Persson & Jaeger did.",
+        ),
+    ] = "auto"
+    # Numbers of tokens heard from a new talker.
+    adaptation: tuple[Annotated[int, msgspec.Meta(ge=1)], ...] = ()
+    # Whose parameters normalize stimuli that come from no talker of the data: a talker's name, or THEMSELVES.
+    reference_talker: str = ""
+    # Two vowels.
+    overlap: tuple[str, ...] = ()
+    data: Source = msgspec.field(default_factory=Source)
+    preparation: Preparation = msgspec.field(default_factory=Preparation)
+    split: Split = msgspec.field(default_factory=Split)
+    models: tuple[Listener, ...] = (GLA(),)
+    # A table of real listeners' responses.
+    responses: Source = msgspec.field(default_factory=Source)
+    published: tuple[Published, ...] = ()
+    # The settings of the analyses that have no field above, by their keys.
+    further: dict[str, Any] = msgspec.field(default_factory=dict)
+    view: View = msgspec.field(default_factory=View)
+
+    @property
+    def sources(self) -> list[Path]:
+        """The files that it reads, which nothing may overwrite."""
+        return self.data.paths + self.responses.paths
+
+    def accepting_changes(self) -> "Study":
+        """Forget the checksums. Tokens excluded by number may now be others, so those exclusions are refused."""
+        if any(isinstance(each, int) for each in self.preparation.exclude):
+            raise InputError(
+                "The study excludes single tokens by number, which may mean other tokens in changed data. "
+                "Remove its `exclude` list first."
+            )
+        return self.without_checksums()
+
+    def without_checksums(self) -> "Study":
+        return self.replace(data=self.data.replace(checksums=()), responses=self.responses.replace(checksums=()))
+
+    def with_marks(self, dataset: "Dataset") -> "Study":
+        """Describe the excluded tokens so that they are found again, should the files change."""
+        return self.replace(preparation=self.preparation.replace(exclude=as_marks(self.preparation.exclude, dataset)))
+
+    def runs_like(self, ran: "Study") -> bool:
+        """Say whether running this study would give the results of one that was run."""
+        same_data = self.data.checksums in ((), ran.data.checksums)
+        own, other = (each.without_checksums().replace(view=View()).with_files(_real_path) for each in (self, ran))
+        return same_data and self.responses.checksums in ((), ran.responses.checksums) and own == other
+
+    def with_files(self, change: Callable[[str, str], str]) -> "Study":
+        """Return a copy with other paths. `change` gets each of the user's files, and its checksum or nothing."""
+
+        def changed(source: Source) -> Source:
+            pairs = zip(source.files, chain(source.checksums, repeat("")), strict=False)
+            return source.replace(files=tuple(file if file in EXAMPLES else change(file, own) for file, own in pairs))
+
+        return self.replace(data=changed(self.data), responses=changed(self.responses))
+
+    def setting(self, key: str) -> Any:
+        """Return an analysis's setting, or None if the study has none."""
+        return getattr(self, key) if key in self.__struct_fields__ else self.further.get(key)
+
+    def with_setting(self, key: str, value: Any) -> "Study":
+        """Return a copy with an analysis's setting changed, or with None taken out."""
+        if key in self.__struct_fields__:
+            return self.replace(**{key: getattr(Study(), key) if value is None else value})
+        others = {other: each for other, each in self.further.items() if other != key}
+        return self.replace(further=others if value is None else others | {key: value})
+
+    @property
+    def variants(self) -> dict[str, Variant]:
+        """The listeners, by the names that results give them."""
+        return {variant.name: variant for variant in variants(self.models)}
+
+    @property
+    def decisions(self) -> dict[str, Decision]:
+        """Each listener's decision rule. One that names none follows another that does, so that they compare."""
+        rules = {name: variant.listener.decision for name, variant in self.variants.items()}
+        named: dict[str, Decision] = {name: rule for name, rule in rules.items() if rule != "auto"}
+        usual = {model.usual_decision for model in self.models}
+        default: Decision = usual.pop() if len(usual) == 1 else "criterion"
+        shared = next(iter(named.values()), default)
+        return {name: named.get(name, shared) for name in rules}
+
+    def deciding_by(self, decision: str) -> "Study":
+        """Return a copy in which every listener names this rule, or with "auto" none does."""
+        return self.replace(models=tuple(model.replace(decision=decision) for model in self.models))
+
+    def deciding_as(self, other: "Study") -> "Study":
+        """Return a copy whose listeners name the rules that their namesakes in another study do."""
+        rules = {name: variant.listener.decision for name, variant in other.variants.items()}
+        models = (own.replace(decision=rules.get(name, own.decision)) for name, _, own in variants(self.models))
+        return self.replace(models=tuple(models))
+
+    def normalizer(
+        self, name: str, prepared: Prepared, basis: np.ndarray | None = None, training: np.ndarray | None = None
+    ) -> Normalizer:
+        """Fit an account on the talkers' whole speech, for the tokens that pass the filters.
+
+        `basis` and `training` mask the speech, as in `Normalizer.fit`.
+        """
+        return Normalizer.fit(account(name), prepared.speech, basis, training, self.duration, self.dynamics).on(
+            prepared.tokens
+        )
+
+    def checked(self) -> "Study":
+        """Return the study with its names in their standard spelling, or refuse a value past its limits."""
+        study = from_builtins(msgspec.to_builtins(self))
+        for what, chosen in (("normalizer", study.normalizers), ("model", study.models), ("cue", study.cues)):
+            if not chosen or () in chosen:
+                raise InputError(f"Choose at least one {what}.")
+        cues = tuple(tuple(dict.fromkeys(map(standard_spelling, cue_set))) for cue_set in study.cues)
+        limits.require_at_most(max(map(len, cues)), limits.CUES, "cues", "A cue set")
+        if len(study.variants) < len(study.models):
+            raise InputError("Two listeners of the study have the same name. Give them different labels or settings.")
+        for model in study.models:
+            model.check()
+        normalizers = tuple(account(name).name for name in dict.fromkeys(study.normalizers))
+        return study.replace(cues=tuple(dict.fromkeys(cues)), normalizers=normalizers)
+
+
+def _real_path(file: str, checksum: str) -> str:
+    return os.path.realpath(file)
+
+
+def from_builtins(settings: dict[str, Any]) -> Study:
+    """Make a study of plain values, or refuse with the name of the setting at fault."""
+    study = converted({key: value for key, value in settings.items() if key != "models"}, Study)
+    if "models" not in settings:
+        return study
+    models = []
+    for i, model in enumerate(converted(settings["models"], list[dict[str, Any]], "models")):
+        name = model.get("name")
+        if not isinstance(name, str) or name not in LISTENERS:
+            raise InputError(
+                f"The setting “models[{i}].name” cannot be {quoted(str(name))}. It is {listed(LISTENERS, 20, 'or')}."
+            )
+        models.append(converted(model, LISTENERS[name], f"models[{i}]"))
+    return study.replace(models=tuple(models))

@@ -1,0 +1,1 @@
+"""Figures on the screen, as pyqtgraph items."""

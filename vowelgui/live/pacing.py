@@ -1,0 +1,16 @@
+"""How long drawing may keep the event loop waiting."""
+
+import time
+from functools import cache
+
+from PySide6.QtCore import QTimer
+
+# A turn of the event loop spends this long on all figures together, and leaves the rest to the next.
+_BUDGET_SECONDS = 0.02
+
+
+@cache
+def turn_deadline() -> float:
+    """Return when drawing must pause in this turn of the event loop, by `time.perf_counter`."""
+    QTimer.singleShot(0, turn_deadline.cache_clear)
+    return time.perf_counter() + _BUDGET_SECONDS

@@ -1,0 +1,1 @@
+"""Figures as files, through matplotlib."""

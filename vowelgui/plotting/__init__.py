@@ -1,1 +1,0 @@
-"""Figures as plain descriptions, and their painting on a screen or into a file."""

@@ -1,0 +1,250 @@
+"""What the Learn tab is showing: which learner, at which moment, and what is picked in it."""
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from core.data.cues import cue_set_name
+from core.models import Model
+from core.monitor import Monitor
+from core.study.view import View
+from vowelgui.state.jobs import Job
+from vowelgui.state.playback import Playback
+from vowelgui.state.workspace import Workspace
+from vowelgui.views.listeners import ListenerView, Place, views_of
+from vowelgui.views.playback_frame import PlaybackFrame
+from vowelgui.views.vowel_space import Sound
+
+if TYPE_CHECKING:
+    from core.evaluation.curves import Curve
+    from core.evaluation.grid import Watched
+    from core.results import Results
+
+MOST_BESIDE = 4
+# Results are drawn only over the tokens that they came from, which these settings decide.
+_TOKEN_SETTINGS = ("data", "preparation", "cues", "duration", "dynamics")
+
+
+class Shown(NamedTuple):
+    """A listener in a condition. Before training, only the cues are known."""
+
+    listener: str
+    cues: tuple[str, ...]
+    subset: str
+
+
+class LearnState(QObject):
+    # What is on offer has changed, and perhaps what is shown.
+    changed = Signal()
+    # Only the figures have.
+    moved = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.workspace, self.playback = workspace, Playback(self)
+        # What can be chosen, with its titles, and what is.
+        self.conditions: dict[Shown, str] = {}
+        self.condition = Shown("", ("F1", "F2"), "")
+        self.accounts: list[str] = []
+        self.account = "hz"
+        self.beside: tuple[str, ...] = ()
+        self.cue: str | None = None
+        self.detail = ""
+        # The learners of the condition on show, and their curves, by account.
+        self.watched: dict[str, Watched] = {}
+        self.curves: dict[str, Curve] = {}
+        self.sound: Sound | None = None
+        self.hovered: tuple[int, int] | None = None
+        self._source: Hashable = None
+        # What the curves are of, and how many snapshots there were when they were last asked for.
+        self._curves_of: Hashable = None
+        self._curves_until = -1
+        # Whether Train was pressed and its learners have yet to appear, and the results that were there before.
+        self._is_awaiting = False
+        self._outgoing: Results | None = None
+
+        for signal in (
+            workspace.documents_changed,
+            workspace.study_changed,
+            workspace.tokens_changed,
+            workspace.results_changed,
+        ):
+            signal.connect(self.update)
+        workspace.training_started.connect(self._await_learners)
+        workspace.focus_changed.connect(self.moved)
+        self.playback.changed.connect(self.moved)
+
+    @property
+    def results(self) -> "Results | None":
+        """The document's results, if they fit its present tokens."""
+        document = self.workspace.current
+        if not document or not document.trained:
+            return None
+        fit = all(getattr(document.trained, name) == getattr(document.study, name) for name in _TOKEN_SETTINGS)
+        return document.results if fit else None
+
+    @property
+    def model(self) -> Model | None:
+        """The learner of the account on show."""
+        return self.watched[self.account].model if self.account in self.watched else None
+
+    @property
+    def view(self) -> View:
+        """The document's view, coloured by vowel if its column has gone."""
+        view, document = self.workspace.view, self.workspace.current
+        columns = document.dataset.other_columns() if document else ()
+        return view if view.colour_by in ("talker", *columns) else view.replace(colour_by="vowel")
+
+    def listener_view(self, place: Place) -> ListenerView:
+        """Return the view that fills one of the listener's two cards."""
+        views = views_of(self.model, place)
+        return views.get(self.detail) or next(iter(views.values()))
+
+    def frame(self) -> PlaybackFrame | None:
+        """Return all that there is to draw now, or None with no document."""
+        document, results = self.workspace.current, self.results
+        if not document:
+            return None
+        return PlaybackFrame(
+            study=document.study,
+            prepared=document.prepared,
+            cues=self.condition.cues,
+            account=self.account,
+            view=self.view,
+            focus=self.workspace.focus,
+            beside=self.beside,
+            design=results.design if results else None,
+            watched=self.watched,
+            snapshot=self.playback.snapshot,
+            curves=self.curves,
+            decision=self._decision,
+            sound=self.sound,
+            cue=self.cue,
+            hovered=self.hovered,
+        )
+
+    def choose(self, **choices: object) -> None:
+        """Set some of `condition`, `account`, `beside`, `cue` and `detail`."""
+        for name, value in choices.items():
+            setattr(self, name, value)
+        self.update()
+
+    def change_view(self, **changes: object) -> None:
+        self.workspace.set_view(**changes)
+        self.changed.emit()
+
+    def toggle_beside(self) -> None:
+        """Show the account beside the first few others, or alone again."""
+        chosen = list(dict.fromkeys([self.account, *self.accounts]))[:MOST_BESIDE]
+        self.choose(beside=() if self.beside else tuple(name for name in self.accounts if name in chosen))
+
+    def toggle_account_beside(self, account: str) -> None:
+        others = tuple(name for name in self.beside if name != account)
+        self.choose(beside=others if account in self.beside else (*others, account)[-MOST_BESIDE:])
+
+    def explain(self, account: str, token: int | None = None, sound: Sound | None = None) -> None:
+        """Pick a token or a sound, and show how it is heard."""
+        self.sound, self.account = sound, account
+        self.workspace.pick(tokens=() if token is None else (token,))
+        views = views_of(self.model, "detail")
+        self.choose(detail=next((name for name, view in views.items() if view.is_of_sound), self.detail))
+
+    def hover(self, constraint: tuple[int, int] | None) -> None:
+        self.hovered = constraint
+        self.moved.emit()
+
+    def update(self) -> None:
+        """Bring the choices into line with the document, and follow its training."""
+        document, learners = self.workspace.current, self.watched
+        source = document and (document, document.dataset)
+        was_playable = self.playback.total > 0 and source == self._source
+        if source != self._source:
+            self._source, self.accounts, self.account = source, [], self.workspace.view.normalizer
+            self.sound, self._is_awaiting = None, False
+        self._offer_conditions()
+        self._offer_accounts()
+        if self.watched.keys() != learners.keys() or any(
+            self.watched[a].model is not learners[a].model for a in learners
+        ):
+            self.hovered = None
+        self._forget_other_curves()
+        self._follow_training(was_playable)
+        self._ask_for_curves()
+        self.changed.emit()
+
+    @property
+    def _decision(self) -> str:
+        return self.results.study.decisions.get(self.condition.listener, "luce") if self.results else "luce"
+
+    def _offer_conditions(self) -> None:
+        results, watched = self.results, {}
+        for key, each in results.grid.watched.items() if results else ():
+            watched[Shown(key.model, each.condition.cues, key.subset), key.normalizer] = each
+        listeners, subsets = {shown.listener for shown, _ in watched}, {shown.subset for shown, _ in watched}
+        self.conditions = {}
+        for shown, _ in watched:
+            assert results
+            parts = [cue_set_name(shown.cues)]
+            parts += [shown.subset] if len(subsets) > 1 else []
+            parts += [results.variants[shown.listener].title] if len(listeners) > 1 else []
+            self.conditions[shown] = ", ".join(parts)
+        if not watched:
+            self.conditions = {Shown("", cues, ""): cue_set_name(cues) for cues in self.workspace.study.cues}
+        if self.condition not in self.conditions:
+            self.condition = next(iter(self.conditions))
+        self.watched = {account: each for (shown, account), each in watched.items() if shown == self.condition}
+        if self.cue not in self.condition.cues:
+            self.cue = None
+
+    def _offer_accounts(self) -> None:
+        accounts = list(dict.fromkeys([*self.workspace.study.normalizers, *self.watched])) or ["hz"]
+        added = [name for name in accounts if name not in self.accounts]
+        # An account that was just ticked is the one that the user wants to see.
+        if self.accounts and len(added) == 1 and not self.watched:
+            self.account = added[0]
+        elif self.account not in accounts:
+            self.account = accounts[0]
+        self.accounts, self.beside = accounts, tuple(name for name in self.beside if name in accounts)
+        self.workspace.set_view(normalizer=self.account)
+
+    def _await_learners(self) -> None:
+        self._is_awaiting, self._outgoing = True, self.results
+        self.playback.pause()
+
+    def _follow_training(self, was_playable: bool) -> None:
+        """Play a new run from its start. Any other learners appear at their end."""
+        model = next((each.model for each in self.watched.values()), None)
+        self.playback.set_length(len(model.planned_trials) if model else 0, len(model.trials) if model else 0)
+        if self._is_awaiting and model and self.results is not self._outgoing:
+            self._is_awaiting, self._outgoing = False, None
+            self.playback.seek(0)
+            self.playback.play()
+        elif model and not was_playable:
+            self.playback.seek(self.playback.total)
+
+    def _forget_other_curves(self) -> None:
+        wanted = tuple(each.model for each in self.watched.values()), self._decision
+        if wanted != self._curves_of:
+            self._curves_of, self._curves_until, self.curves = wanted, -1, {}
+            self.workspace.jobs.cancel(self)
+
+    def _ask_for_curves(self) -> None:
+        results, watched, known, decision = self.results, self.watched, self.curves, self._decision
+        if not results or self._curves_until == self.playback.available or self.workspace.jobs.busy(self):
+            return
+        self._curves_until = self.playback.available
+
+        def work(monitor: Monitor) -> dict[str, "Curve"]:
+            from core.evaluation.curves import learning_curve
+
+            return {
+                n: learning_curve(results.design, n, each, decision, monitor, known.get(n))
+                for n, each in watched.items()
+            }
+
+        def done(curves: dict[str, "Curve"]) -> None:
+            self.curves = curves
+            self.update()
+
+        self.workspace.jobs.start(Job(work, done, self))
