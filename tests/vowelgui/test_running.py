@@ -67,6 +67,19 @@ def test_a_change_of_dataset_mid_run_keeps_each_run_with_its_own_data(user):
     assert not learners() and user.document.name == "Portuguese (simulated)"
 
 
+def test_a_run_that_ends_behind_another_dataset_is_kept_but_not_shown(user, monkeypatch):
+    may_end, run, shown = threading.Event(), runner.run, []
+    monkeypatch.setattr(runner, "run", lambda *given, **options: may_end.wait(60) and run(*given, **options))
+    first = user.document
+    user.click(user.selector.train, settle=False)
+    user.menu("Portuguese (simulated)", settle=False)
+    wait_until(lambda: user.document is not first)
+    user.workspace.results_changed.connect(lambda: shown.append(user.document))
+    may_end.set()
+    user.settle()
+    assert first.results.complete and user.document.results is None and not shown
+
+
 def test_tokens_prepared_for_settings_that_have_since_changed_are_never_shown(user, monkeypatch):
     started, may_end, prepare, shown = threading.Event(), threading.Event(), lapsed.prepare_leniently, []
 
