@@ -128,6 +128,8 @@ def through_the_window(path, options):
         window.data.table.selectAll()
     with step("filter"):
         user.untick("talker", "t1")
+    # Or the next window would stop to offer this one's unsaved work.
+    user.leave()
     return steps
 
 
