@@ -12,5 +12,6 @@ _BUDGET_SECONDS = 0.012
 @cache
 def turn_deadline() -> float:
     """Return when drawing must pause in this turn of the event loop, by `time.perf_counter`."""
-    QTimer.singleShot(0, turn_deadline.cache_clear)
+    # With no delay, this would come before the charts' own timers, and give them a second budget in one turn.
+    QTimer.singleShot(1, turn_deadline.cache_clear)
     return time.perf_counter() + _BUDGET_SECONDS
