@@ -4,6 +4,7 @@ import os
 import tempfile
 from pathlib import Path
 
+from PIL import Image
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
@@ -20,6 +21,32 @@ def save(name, *pictures):
     image.save(str(ROOT / "docs" / "images" / f"{name}.png"))
 
 
+def photograph(widget):
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
+    return Image.frombytes("RGB", image.size().toTuple(), bytes(image.constBits()), "raw", "RGB", image.bytesPerLine())
+
+
+def animate(user):
+    """The first few errors one by one, and then the whole training."""
+    playback, frames = user.learn.playback, []
+    playback.seek(0)
+    for _ in range(3):
+        user.click(user.learn.transport.next_error)
+        frames.append((photograph(user.learn), 2200))
+    for snapshot in range(30, playback.total + 9, 9):
+        playback.seek(snapshot)
+        user.settle()
+        frames.append((photograph(user.learn), 220 if snapshot < playback.total else 3000))
+    # One palette for all, so that what stands still neither flickers nor is stored again.
+    sample = Image.new("RGB", (frames[0][0].width, 2 * frames[0][0].height))
+    sample.paste(frames[0][0])
+    sample.paste(frames[-1][0], (0, frames[0][0].height))
+    palette = sample.quantize(255, Image.Quantize.FASTOCTREE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame, _ in frames)
+    durations = [duration for _, duration in frames]
+    first.save(ROOT / "docs" / "images" / "learning.gif", save_all=True, append_images=rest, duration=durations, loop=0)
+
+
 def take(folder):
     user = User(folder, size=(1360, 800))
     window, learn = user.window, user.learn
@@ -29,10 +56,12 @@ def take(folder):
     user.choose(learn.account, "lobanov")
     save("tableau", in_hz, learn.detail.grab())
     user.press("Esc")
-    user.choose(learn.detail_kind, "profile")
-    learn.playback.seek(learn.playback.total * 3 // 4)
-    user.settle()
+    user.choose(learn.detail_kind, "map")
+    animate(user)
+    learn.playback.seek_trial(55)
+    user.click(learn.transport.next_error)
     save("learn", window.grab())
+    learn.playback.seek(learn.playback.total * 3 // 4)
     user.menu("Dark colours")
     user.click(learn.side_by_side)
     save("side-by-side", window.grab())
@@ -42,6 +71,8 @@ def take(folder):
     user.workspace.edit(normalizers=accounts, models=(GLA(), IdealObserver()))
     user.tab("Compare")
     user.train()
+    for x in (-0.15, 6.85):
+        user.click_plot(window.compare.accuracy, x, 50)
     save("compare", window.grab())
     user.workspace.edit(
         normalizers=("hz", "nearey1", "nearey2", "lobanov"), models=(IdealObserver(),), adaptation=(2, 3, 5, 8, 12)

@@ -38,7 +38,7 @@ from vowelgui.panels.vowel_row import Badges
 # The kinds of widget to use, and how often.
 KINDS = {QAbstractButton: 8, QComboBox: 4, QGraphicsView: 4, QAbstractItemView: 4, QTabBar: 1.5, QAbstractSpinBox: 1,
          QLineEdit: 0.3, QSlider: 0.5, Badges: 0.5, QMenu: 3, QKeySequence: 2}  # fmt: skip
-KEYS = ("Ctrl+T", "Ctrl+T", "Ctrl+T", "Ctrl+Z", "Ctrl+Shift+Z", "Esc", "Del", "Ctrl+P", "Ctrl+.")
+KEYS = ("Ctrl+T", "Ctrl+T", "Ctrl+T", "Ctrl+Z", "Ctrl+Shift+Z", "Esc", "Del", "Ctrl+P", "Ctrl+.", "Ctrl+G")
 # A screenless Qt reports what it lacks.
 HARMLESS = "This plugin does not support"
 
@@ -91,6 +91,8 @@ class Wanderer:
         """Questions and menus hold up the walk, so a timer deals with them."""
         if isinstance(popup := QApplication.activePopupWidget(), QMenu):
             self.use_menu(popup)
+        elif popup and popup.objectName() == "explanation":
+            QTest.keyClick(popup, Qt.Key.Key_Escape)
         elif isinstance(box := QApplication.activeModalWidget(), QMessageBox):
             # A click from within a timer would keep that timer from answering the next question.
             QTimer.singleShot(0, box, self.random.choice(box.buttons()).click)

@@ -24,6 +24,10 @@ QToolButton#link {{ border: 1px solid transparent; color: {accent}; padding: 1px
 QToolButton#link:hover {{ text-decoration: underline; }}
 QToolButton#link:disabled {{ color: {muted}; }}
 QToolButton#link::menu-indicator {{ image: none; }}
+QToolButton#help {{ border: 1px solid {border}; border-radius: 10px; color: {accent}; font-weight: bold;
+    font-size: 11px; padding: 0; }}
+QToolButton#help:hover, QToolButton#help:focus {{ border-color: {accent}; }}
+QFrame#explanation {{ background: {ground}; border: 1px solid {muted}; }}
 QTabWidget::pane {{ border: none; }}
 QTabBar::tab {{ background: none; color: {muted}; border: none; border-bottom: 2px solid transparent;
     padding: 6px 16px; margin-bottom: 3px; font-weight: bold; }}

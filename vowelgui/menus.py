@@ -17,11 +17,13 @@ from vowelgui import appearance
 from vowelgui.documents import Documents
 from vowelgui.exports import Exports
 from vowelgui.panels.card import Card
+from vowelgui.panels.help import explanations, show_text
 from vowelgui.panels.selector import Selector
 from vowelgui.panels.widgets import add_action, literal
 from vowelgui.prompts import STUDIES
 from vowelgui.state import Workspace
 from vowelgui.tabs.learn import Learn
+from vowelgui.views.glossary import GLOSSARY
 
 Keys = QKeySequence.StandardKey
 
@@ -32,7 +34,8 @@ _HELP = """<h3>In three steps</h3>
 <h3>In the plots</h3>
 <p>Click a vowel to highlight it everywhere. Click a token or any point of the vowel space for its tableau.
 Drag to pan, scroll to zoom, and double-click to see the whole again.</p>
-<p>Point at any setting to see what it does.</p>"""
+<p>To see how the grammar learns, press <b>Next error</b> or <b>First 100</b> under the plots.</p>
+<p>Point at any setting to see what it does. Each <b>?</b> explains the words beside it.</p>"""
 _ABOUT = f"""<h3>vowelgui {__version__}</h3>
 <p>Compares accounts of vowel normalization by how well a listener model hears under each.</p>
 <p>Please cite the paper behind the listener that you use:<br>
@@ -72,6 +75,7 @@ class Menus:
         self._view(bar.addMenu("&View"))
         menu = bar.addMenu("&Help")
         self._add(menu, "&How to use vowelgui", partial(self._tell, "How to use vowelgui", _HELP), Keys.HelpContents)
+        self._add(menu, "&Glossary", partial(show_text, window, "Glossary", explanations(GLOSSARY)))
         self._add(menu, "&About and citing", partial(self._tell, "About vowelgui", _ABOUT))
 
     def refresh(self) -> None:
@@ -141,7 +145,7 @@ class Menus:
         self._add(menu, "&Redo", workspace.redo, Keys.Redo, lambda: workspace.current and workspace.current.redo)
         menu.addSeparator()
         self._add(menu, "E&xclude selected tokens", workspace.exclude_picked, when=lambda: workspace.focus.tokens)
-        self._add(menu, "&Select nothing", partial(workspace.pick, vowel=None, tokens=()), "Esc")
+        self._add(menu, "&Select nothing", self.parts.learn.state.pick_nothing, "Esc")
         self._add(menu, "&Columns…", self.parts.documents.change_columns, when=lambda: workspace.current)
 
     def _study(self, menu: QMenu) -> None:
@@ -154,6 +158,8 @@ class Menus:
             lambda: workspace.current and not workspace.training,
         )
         self._add(menu, "&Play or pause", parts.learn.playback.toggle, "Ctrl+P")
+        next_error = parts.learn.transport.next_error
+        self._add(menu, "Next &error", next_error.click, "Ctrl+G")
         self._add(menu, "&Stop", parts.learn.transport.halt, "Ctrl+.")
         menu.addSeparator()
         for replication in REPLICATIONS.values():

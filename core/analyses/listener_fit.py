@@ -72,7 +72,7 @@ def listener_fit(context: Context) -> pd.DataFrame:
     if study.subset_by:
         notes.append("The fit to listeners is for all subsets together, as the listeners could answer with any vowel.")
     held_out = deal_talkers(len(stimuli.tokens.talker.names), study.split.folds, generator(study.seed, FOLDS))
-    learners = len(held_out) * len(study.cues) * sum(learners_of(listener, study) for listener in study.models)
+    learners = len(held_out) * len(study.cues) * sum(len(learners_of(listener, study)) for listener in study.models)
     trainer = Trainer(study, context.monitor, context.threads, "Fitting listeners' responses", learners)
     rows = []
     for name, _, listener in study.variants.values():
@@ -118,7 +118,7 @@ def _predictions(
         skipped.update(outcome.skipped)
         for account, (probabilities,) in outcome.measures.items():
             vowels = [condition.vowel.names.index(name) for name in outcome.models[account].vowels]
-            heard[account][np.ix_(tests[outcome.trial.fold], vowels)] += probabilities / outcome.trial.learners
+            heard[account][np.ix_(tests[outcome.trial.fold], vowels)] += probabilities / len(outcome.trial.learners)
 
     trials = (_trial(design, listener, condition, stimuli, fold, rows) for fold, rows in enumerate(tests) if len(rows))
     trainer.run(trials, _probabilities, gather)

@@ -1,5 +1,7 @@
 """Accuracy on the held-out tokens as a learner trains."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -7,12 +9,16 @@ import numpy as np
 from core.evaluation.design import Condition, Design
 from core.evaluation.grid import Watched
 from core.evaluation.scores import score
+from core.evaluation.trials import learners_of
+from core.evaluation.watching import watch
 from core.models.listener import DECISIONS
 from core.monitor import Monitor
 
 # A curve is only for the eye, so it takes every few snapshots and a sample of a large test.
 _TOKENS = 2000
 _COSTLY = 50_000
+# A spread comes from at most so many learners, each scored at so many snapshots.
+_SPREAD_LEARNERS, _SPREAD_SNAPSHOTS = 20, 24
 
 
 class Curve(NamedTuple):
@@ -27,21 +33,63 @@ class Curve(NamedTuple):
         return float(np.interp(np.log(trial + 10), np.log(self.trials + 10), self.accuracy))
 
 
+class Spread(NamedTuple):
+    """The least and the greatest accuracy among some learners, as they train."""
+
+    trials: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+    learners: int
+    # Whether each is of another fold, or all are of one.
+    is_over_folds: bool
+
+
 def learning_curve(
     design: Design, account: str, watched: Watched, decision: str, monitor: Monitor, known: Curve | None = None
 ) -> Curve:
     """Score a learner at its snapshots, as the study does. `known` is the curve so far of a run that is still going."""
-    model, condition, fold = watched.model, watched.condition, watched.fold
-    test = _sample(condition, fold)
-    part, weights, trials = design.part(condition, fold, test), condition.weights(test), model.trials
-    x, rule = part.values(account), DECISIONS.index(decision)
-    step = 4 if len(x) * len(condition.vowel.names) * (len(condition.cues) - 1) < _COSTLY else 12
+    condition, trials = watched.condition, watched.model.trials
+    tokens = min(len(condition.tests[watched.fold]), _TOKENS)
+    step = 4 if tokens * len(condition.vowel.names) * (len(condition.cues) - 1) < _COSTLY else 12
     snapshots = np.unique([*range(0, len(trials), step), max(len(trials) - 1, 0)])
     # The last point of a curve so far lies between the steps.
     accuracy = list(known.accuracy[:-1]) if known else []
-    for snapshot in snapshots[len(accuracy) :]:
-        accuracy.append(score(model.at(snapshot), x, part.vowel, None, monitor).correct[rule] @ weights)
+    accuracy += _accuracies(design, account, watched, decision, snapshots[len(accuracy) :], monitor)
     return Curve(trials[snapshots] if len(trials) else trials, np.array(accuracy))
+
+
+def peers(design: Design, watched: Watched) -> list[tuple[int, int]]:
+    """Return the folds and numbers of the learners that a spread is over: the fold's, or else one of each fold."""
+    learners = learners_of(watched.listener, design.study)
+    if len(learners) > 1:
+        return [(watched.fold, learner) for learner in learners[:_SPREAD_LEARNERS]]
+    return [(fold, 0) for fold in watched.condition.tests][:_SPREAD_LEARNERS]
+
+
+def spreads(design: Design, watched: Mapping[str, Watched], decision: str, monitor: Monitor) -> dict[str, Spread]:
+    """Train a learner's peers again under these accounts, and return the range of their curves."""
+    peer = next(iter(watched.values()))
+    others, quiet = peers(design, peer), replace(monitor, on_progress=lambda *_: None)
+    curves: dict[str, list[list[float]]] = {account: [] for account in watched}
+    for i, (fold, learner) in enumerate(others):
+        monitor.progress(i / len(others), "Drawing the other learners' curves")
+        for account, each in watch(design, peer, list(watched), fold, learner, quiet, _SPREAD_SNAPSHOTS).items():
+            trials = each.model.trials
+            curves[account].append(_accuracies(design, account, each, decision, np.arange(len(trials)), quiet))
+    is_over_folds = others[0][0] != others[-1][0]
+    return {
+        account: Spread(trials, np.min(each, 0), np.max(each, 0), len(each), is_over_folds)
+        for account, each in curves.items()
+    }
+
+
+def _accuracies(
+    design: Design, account: str, watched: Watched, decision: str, snapshots: np.ndarray, monitor: Monitor
+) -> list[float]:
+    test = _sample(watched.condition, watched.fold)
+    part, weights = design.part(watched.condition, watched.fold, test), watched.condition.weights(test)
+    x, rule = part.values(account), DECISIONS.index(decision)
+    return [score(watched.model.at(each), x, part.vowel, None, monitor).correct[rule] @ weights for each in snapshots]
 
 
 def _sample(condition: Condition, fold: int) -> np.ndarray:

@@ -28,6 +28,11 @@ class Folds:
     def __len__(self) -> int:
         return len(self.tests)
 
+    @property
+    def noun(self) -> str:
+        """What one of them is called."""
+        return "draw" if self.kind == "draws" else "fold"
+
     def train(self, fold: int) -> np.ndarray:
         return self.trains[fold].take(self.unit)
 

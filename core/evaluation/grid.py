@@ -10,7 +10,7 @@ from core.evaluation.cells import Cell, CellKey
 from core.evaluation.design import Condition, Design
 from core.evaluation.scores import score
 from core.evaluation.trials import Outcome, Trainer, Trial, learners_of
-from core.models import Model
+from core.models import Listener, Model
 from core.models.listener import Decision
 from core.monitor import Monitor
 
@@ -20,11 +20,13 @@ SNAPSHOT_BUDGET = 30_000_000
 
 
 class Watched(NamedTuple):
-    """The learner that the window follows in a cell: the first one of the first fold."""
+    """A learner with its snapshots. A run keeps each cell's first of the first fold, and `watching` has the others."""
 
     model: Model
+    listener: Listener
     condition: Condition
     fold: int
+    learner: int = 0
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ class GridRun:
     def run(self, monitor: Monitor, threads: int) -> Grid:
         study, conditions, skipped = self.design.study, self.design.conditions, self.grid.skipped
         folds = sum(len(condition.tests) for condition in conditions)
-        learners = folds * sum(learners_of(listener, study) for listener in study.models)
+        learners = folds * sum(len(learners_of(listener, study)) for listener in study.models)
         Trainer(study, monitor, threads, "Training", learners).run(self._trials(), score, self._gather)
         # A skip may be found on any thread's turn, so they are put in the study's order.
         keys = [_key(name, account, c) for name in study.variants for c in conditions for account in study.normalizers]
@@ -84,8 +86,9 @@ class GridRun:
                 yield trial
 
     def _watch(self, listener: str, condition: Condition, fold: int, models: dict[str, Model]) -> None:
+        settings = self.design.study.variants[listener].listener
         for account, model in models.items():
-            self.grid.watched[_key(listener, account, condition)] = Watched(model, condition, fold)
+            self.grid.watched[_key(listener, account, condition)] = Watched(model, settings, condition, fold)
         self.report(self.grid)
 
     def _gather(self, outcome: Outcome) -> None:
@@ -98,9 +101,10 @@ class GridRun:
         for account, (result,) in outcome.measures.items():
             key = _key(listener, account, condition)
             if key not in self._unfinished:
-                self._unfinished[key] = Cell(key, self.design, condition, trial.learners, self._decisions[listener])
+                learners, decision = len(trial.learners), self._decisions[listener]
+                self._unfinished[key] = Cell(key, self.design, condition, learners, decision)
             self._unfinished[key].add(trial.fold, len(trial.training.vowel), outcome.models[account], result)
-        if outcome.learner + 1 < trial.learners:
+        if outcome.learner < trial.learners[-1]:
             return
         del self._places[trial]
         if trial.fold == max(condition.tests):

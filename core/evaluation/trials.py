@@ -12,7 +12,7 @@ from core.data.cues import Cue
 from core.data.labels import Labels
 from core.errors import Unsupported
 from core.models import Listener, Model
-from core.models.listener import Training, generator
+from core.models.listener import Counting, Training, generator
 from core.monitor import Monitor
 from core.study import Study
 
@@ -39,10 +39,17 @@ class Trial:
     fold: int
     training: Part
     tests: Sequence[Part]
-    learners: int = 1
+    # Each number keys a learner's own streams.
+    learners: range = range(1)
     # Gets the first learner's models by account while they learn, with up to so many snapshots.
     watch: Callable[[dict[str, Model]], None] | None = None
     snapshots: int = 0
+
+    def training_under(self, account: str, counting: Counting) -> Training:
+        """Return what the listener learns from. Only the vowels that have a token are its own."""
+        vowel = self.training.vowel.take(np.arange(len(self.training.vowel)))
+        x = self.training.values(account)
+        return Training(x, vowel.codes, self.training.talker, self.cues, vowel.names, counting)
 
 
 class Outcome(NamedTuple):
@@ -83,7 +90,7 @@ class Trainer:
             try:
                 for trial in trials:
                     prepared, skipped = self._prepare(trial)
-                    for learner in range(trial.learners):
+                    for learner in trial.learners:
                         task = trial, prepared, skipped, learner, measure, self._done + len(pending)
                         if trial.listener.stochastic:
                             pending.append(pool.submit(self._learn, *task))
@@ -102,17 +109,11 @@ class Trainer:
 
     def _prepare(self, trial: Trial) -> tuple[dict[str, Any], dict[str, str]]:
         """Return what all learners of a trial share for each account, and why the other accounts cannot train."""
-        # Only the vowels that have a token are the listener's.
-        vowel = trial.training.vowel.take(np.arange(len(trial.training.vowel)))
         prepared, skipped = {}, {}
         for account in self._study.normalizers:
             self._monitor.check()
             try:
-                x = trial.training.values(account)
-                training = Training(
-                    x, vowel.codes, trial.training.talker, trial.cues, vowel.names, self._study.counting
-                )
-                prepared[account] = trial.listener.prepare(training)
+                prepared[account] = trial.listener.prepare(trial.training_under(account, self._study.counting))
             except Unsupported as reason:
                 skipped[account] = str(reason)
         return prepared, skipped
@@ -120,7 +121,7 @@ class Trainer:
     def _learn(
         self, trial: Trial, prepared: dict[str, Any], skipped: dict[str, str], learner: int, measure: Measure, turn: int
     ) -> Outcome:
-        outcome = Outcome(trial, learner, {}, {}, dict(skipped))
+        outcome, is_first = Outcome(trial, learner, {}, {}, dict(skipped)), learner == trial.learners[0]
         if not prepared:
             return outcome
 
@@ -129,11 +130,11 @@ class Trainer:
                 self._monitor.on_progress((turn + fraction) / self._total, self._activity)
 
         def show(models: Sequence[Model]) -> None:
-            if trial.watch and learner == 0:
+            if trial.watch and is_first:
                 trial.watch(dict(zip(prepared, models, strict=True)))
 
         seed, monitor = self._study.seed, replace(self._monitor, on_progress=progress)
-        rng, snapshots = generator(seed, LEARNING, trial.fold, learner), trial.snapshots if learner == 0 else 0
+        rng, snapshots = generator(seed, LEARNING, trial.fold, learner), trial.snapshots if is_first else 0
         models = trial.listener.learn(list(prepared.values()), rng, monitor, snapshots, show)
         show(models)
 
@@ -151,6 +152,6 @@ class Trainer:
         return outcome
 
 
-def learners_of(listener: Listener, study: Study) -> int:
-    """Return how many learners train on each fold: one, unless they would differ."""
-    return study.learners if listener.stochastic else 1
+def learners_of(listener: Listener, study: Study) -> range:
+    """Return the numbers of the learners that train on each fold: one, unless they would differ."""
+    return range(study.learners if listener.stochastic else 1)

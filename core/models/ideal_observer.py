@@ -17,6 +17,7 @@ class IdealObserver(Listener, frozen=True, tag="ideal-observer"):
     summary: ClassVar[str] = "A Bayesian listener with one multivariate Gaussian per vowel"
     source: ClassVar[str] = "Persson & Jaeger 2023"
     table: ClassVar[str] = "categories"
+    terms: ClassVar[tuple[str, ...]] = ("Likelihood", "Prior and posterior")
 
     priors: Annotated[
         Literal["auto", "uniform", "frequency"],
@@ -36,7 +37,7 @@ class IdealObserver(Listener, frozen=True, tag="ideal-observer"):
         if not rank:
             raise Unsupported("no cue varies among the training tokens")
         by_frequency = self.priors == "frequency" or (self.priors == "auto" and training.counting == "tokens")
-        constants = np.log(counts) - half_log_dets if by_frequency else -half_log_dets
+        weights = counts if by_frequency else np.ones(len(counts))
         notes = []
         if shrunk := [training.vowels[v] for v in np.flatnonzero(sparse)]:
             notes.append(f"Too few tokens for a covariance, so shrunk toward the pooled one: {listed(shrunk, 30)}.")
@@ -49,7 +50,8 @@ class IdealObserver(Listener, frozen=True, tag="ideal-observer"):
             means,
             covariances,
             whiteners,
-            constants,
+            np.log(weights) - half_log_dets,
+            weights / weights.sum(),
             self.lapse,
             tuple(notes),
         )
@@ -59,7 +61,7 @@ class IdealObserver(Listener, frozen=True, tag="ideal-observer"):
 class Categories(Model):
     """Each vowel's Gaussian."""
 
-    views: ClassVar[tuple[str, ...]] = ("gaussians", "probabilities")
+    views: ClassVar[tuple[str, ...]] = ("gaussians", "likelihoods")
 
     cues: tuple[str, ...]
     vowels: tuple[str, ...]
@@ -68,6 +70,7 @@ class Categories(Model):
     covariances: np.ndarray
     whiteners: np.ndarray
     constants: np.ndarray
+    priors: np.ndarray
     lapse: float = 0.0
     notes: tuple[str, ...] = ()
 
@@ -77,6 +80,12 @@ class Categories(Model):
 
         logs = log_densities(np.array(x.T, float, order="C"), self.means, self.whiteners, self.constants)
         return softmax_columns(logs).T
+
+    def log_likelihoods_along(self, cue: int, values: np.ndarray) -> np.ndarray:
+        """Return vowels × values: the log of each vowel's density along one cue, whatever the others are."""
+        # A cue that never varies has no width, and tells no vowel from another.
+        variances = self.covariances[:, cue, cue, None].clip(1e-12)
+        return np.asarray(-((values - self.means[:, cue, None]) ** 2 / variances + np.log(2 * np.pi * variances)) / 2)
 
     def gaussians(self) -> tuple[np.ndarray, np.ndarray]:
         return self.means, self.covariances

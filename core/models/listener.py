@@ -32,6 +32,14 @@ class Training(NamedTuple):
         return tuple(cue.name for cue in self.cues)
 
 
+class Stage(NamedTuple):
+    """The trials after `start` and up to `end`, which share a plasticity."""
+
+    start: int
+    end: int
+    plasticity: float
+
+
 class Model:
     """A trained listener."""
 
@@ -64,6 +72,10 @@ class Model:
         """Return evenly spaced edges from `low` to `high` or a little beyond, between which to map the territory."""
         return np.linspace(low, high, 161)
 
+    def bin_of(self, cue: int, value: float) -> tuple[float, float] | None:
+        """Return the ends of the range whose values it cannot tell from this one, if it cuts cues into bins."""
+        return None
+
     @property
     def planned_trials(self) -> np.ndarray:
         """The trial of each snapshot that its training records. A model that learns in one step has none."""
@@ -73,6 +85,11 @@ class Model:
     def trials(self) -> np.ndarray:
         """The same for the snapshots recorded so far."""
         return self.planned_trials
+
+    @property
+    def stages(self) -> tuple[Stage, ...]:
+        """The stages of its recorded training, if that has any."""
+        return ()
 
     def at(self, snapshot: int) -> "Model":
         """Return the model as it was at a snapshot."""
@@ -87,6 +104,8 @@ class Listener(Settings, frozen=True, tag_field="name"):
     source: ClassVar[str]
     # The name of the table that its models' `describe` fills.
     table: ClassVar[str]
+    # The words of the window's glossary that its settings use.
+    terms: ClassVar[tuple[str, ...]] = ()
     # Whether it learns trial by trial, so that two learners of the same data differ.
     stochastic: ClassVar[bool] = False
     # Whether its models can be exported to Praat.

@@ -56,12 +56,15 @@ def time_frames(vowels, ours):
     from core import Study, from_frame, run
     from vowelgui.live.chart import Chart
     from vowelgui.views.colours import vowel_colours
-    from vowelgui.views.rankings import Rankings, log_trial
+    from vowelgui.views.constraints import Constraints
+    from vowelgui.views.rankings import rankings
+    from vowelgui.views.space import Space
 
     application = QApplication([])
     results = run(Study(normalizers=("hz",)), from_frame(simulated(10, vowels, 5)), snapshots=True)
     grammar, colours = next(iter(results.grid.watched.values())).model, vowel_colours(results.design.prepared)
-    history, x = grammar.history, log_trial(grammar.trials)
+    history, x = grammar.history, np.log10(grammar.trials + 10)
+    space = Space.of(results.design.prepared, results.design.normalizer("hz", 0), grammar.cues)
     widget = Chart() if ours else pg.PlotWidget()
     widget.resize(640, 440)
     widget.show()
@@ -76,9 +79,7 @@ def time_frames(vowels, ours):
     start = time.perf_counter()
     for snapshot in range(len(x)):
         if ours:
-            widget.show_figure(
-                Rankings(grammar, history, snapshot, results.design.normalizer("hz", 0), colours).trajectories()
-            )
+            widget.show_figure(rankings(Constraints(grammar, history, history.trials[snapshot], space, colours)))
         else:
             for (row, v), curve in curves.items():
                 curve.setData(x[: snapshot + 1], history.rankings[: snapshot + 1, row, v])

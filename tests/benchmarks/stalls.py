@@ -96,6 +96,14 @@ def through_the_window(path, options):
         QTest.mouseClick(learn.space.chart.viewport(), LEFT)
         user.settle()
         user.workspace.pick(vowel="i")
+    with step("single trials"):
+        for _ in range(3):
+            user.click(learn.transport.next_error)
+        user.click(learn.transport.slowly)
+        wait(1.6)
+        learn.playback.seek(learn.playback.total * 3 // 4)
+    with step("another fold"):
+        user.choose(learn.fold, 1)
     with step("side by side"):
         user.workspace.pick(vowel=None)
         user.menu("Rings around", learn.layers_menu)

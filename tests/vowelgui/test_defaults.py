@@ -30,12 +30,12 @@ def test_one_click_moves_a_rule_between_filters_and_cleaning(user):
 def test_the_decision_rule_switches_without_training_and_is_named_on_the_axes(user, monkeypatch):
     user.click(user.selector.listeners.boxes["ideal-observer"])
     user.train()
-    by_criterion, curve = user.document.results.summary.accuracy, user.learn.state.curves["hz"].accuracy[-1]
+    by_criterion, curve = user.document.results.summary.accuracy, user.learn.state.learners.curves["hz"].accuracy[-1]
     assert user.learn.accuracy.chart.figure.plots[0].y.title == "Correct (%), criterion"
     monkeypatch.setattr(runner, "run", None)
     user.choose(user.selector.listeners.decision, "luce")
     assert (user.document.results.summary.accuracy < by_criterion - 0.02).all()
-    assert user.learn.state.curves["hz"].accuracy[-1] < curve - 0.02 and not user.window.outdated.isVisible()
+    assert user.learn.state.learners.curves["hz"].accuracy[-1] < curve - 0.02 and not user.window.outdated.isVisible()
     user.tab("Compare")
     assert user.window.compare.accuracy.chart.figure.plots[0].y.title == "Correct (%), Luce"
     user.press("Ctrl+Z")

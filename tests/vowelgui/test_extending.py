@@ -71,7 +71,7 @@ def test_a_column_becomes_a_cue(new_user, write, will_pick, tmp_path):
     user = new_user(file)
     user.menu("VOT", user.selector.cue_sets.menu)
     user.train()
-    assert "VOT" in user.learn.detail.chart.figure.plots[-1].x.title
+    assert "VOT" in user.learn.detail.chart.figure.plots[-2].x.title
     ours = exported(user, will_pick, tmp_path / "window", "summary")
     assert set(ours.cues) == {"F1+F2+VOT"} and ours.n_test.min() == 144 and ours.accuracy.min() > 0.9
     theirs = evaluated(file, tmp_path / "command", "summary", "--cues", "F1,F2,VOT")

@@ -9,7 +9,7 @@ from core import Study, run
 from tests.support import PETERSON_BARNEY, in_long_form, simulated
 from tests.user import LEFT, wait, wait_until
 from vowelgui.state.playback import Playback
-from vowelgui.views.tableau import Tableau
+from vowelgui.views.marks import Bundle
 
 
 def picture(card):
@@ -37,9 +37,9 @@ def test_the_main_job_from_first_start_to_exported_table(user, endless_playback,
     assert learn.playback.snapshot == paused < learn.playback.total - 1
     user.click(learn.transport.end)
     assert learn.transport.trial.text() == "Trial 400,000"
-    assert list(learn.state.curves) == ["hz", "lobanov", "nearey1", "gerstman"]
+    assert list(learn.state.learners.curves) == ["hz", "lobanov", "nearey1", "gerstman"]
     first_folds = user.document.results.table("folds").query("fold == 1").accuracy
-    assert [100 * curve.accuracy[-1] for curve in learn.state.curves.values()] == pytest.approx(
+    assert [100 * curve.accuracy[-1] for curve in learn.state.learners.curves.values()] == pytest.approx(
         list(100 * first_folds), abs=0.01
     )
 
@@ -95,7 +95,8 @@ def test_hovering_names_a_constraint_and_clicking_highlights_its_vowel(user):
     grammar = learn.state.watched["hz"].model
     vowel = grammar.rankings[:14].max(0).argmax()
     row = grammar.rankings[:14, vowel].argmax()
-    point = user.point(learn.overview, np.log10(390_000), grammar.rankings[row, vowel])
+    (lines,) = (mark for mark in learn.overview.chart.figure.plots[0].marks if isinstance(mark, Bundle))
+    point = user.point(learn.overview, lines.x[-2], lines.y[row * len(grammar.vowels) + vowel, -2])
     QTest.mouseMove(learn.overview.chart.viewport(), point)
     target = learn.overview.chart.target_at(QPointF(point))
     assert target.text.startswith("F1 ") and f"Hz is not /{target.vowel}/" in target.text
@@ -108,32 +109,38 @@ def test_hovering_names_a_constraint_and_clicking_highlights_its_vowel(user):
     assert user.workspace.focus.vowel is None
 
 
-def test_the_tableau_says_why_a_token_is_misheard_in_hz_and_right_under_lobanov(user, monkeypatch):
-    verdicts, verdict = [], Tableau.verdict
-    monkeypatch.setattr(Tableau, "verdict", lambda self: verdicts.append(verdict(self)) or verdicts[-1])
+def test_the_tableau_says_why_a_token_is_misheard_in_hz_and_right_under_lobanov(user):
+    def tableau():
+        return user.learn.detail.chart.figure.plots[0].marks[0]
+
     user.train()
     user.menu("Rings around misheard", user.learn.layers_menu)
     # Talker 62 is a child, whose /ʌ/ lies among the adults' open vowels in Hz.
     user.click_plot(user.learn.space, 1690, 1110)
-    assert user.learn.detail.chart.figure.plots[0].title == "ʌ by talker 62"
-    assert verdicts[-1].startswith("Misheard as") and "is not /ʌ/" in verdicts[-1]
+    assert user.learn.detail.chart.figure.plots[0].title == "ʌ by talker 62, trained on"
+    assert tableau().input.replace("\xa0", " ").startswith("F1 1110 Hz [1059–1129], F2 1690 Hz [")
+    assert tableau().contest.sentence().startswith("Misheard as") and "is not /ʌ/" in tableau().contest.sentence()
     user.click_plot(user.learn.space, 3400, 1250)
     assert user.learn.detail.chart.figure.plots[0].title == "The clicked sound"
+    values = [float(value.split()[1]) for value in tableau().contest.heard.values]
+    assert values == pytest.approx([1250, 3400], abs=10)
     user.click_plot(user.learn.space, 1690, 1110)
     user.choose(user.learn.account, "lobanov")
-    assert verdicts[-1].startswith("Heard rightly as ʌ")
+    assert tableau().contest.sentence().startswith("Heard rightly as ʌ")
+    assert tableau().contest.heard.values[0].startswith("F1 1110 Hz → ")
 
 
-def test_find_misheard_goes_from_one_misheard_token_to_the_next(user):
+def test_find_misheard_goes_from_one_misheard_held_out_token_to_the_next(user):
     user.train()
     dataset, model, found = user.document.dataset, user.learn.state.watched["hz"].model, set()
-    for _ in range(3):
+    held_out = user.document.results.design.folds.test(0)
+    for _ in range(8):
         user.click(user.learn.find_misheard)
         (token,) = user.workspace.focus.tokens
         heard = model.probabilities(np.array([[dataset.cues["F1"][token], dataset.cues["F2"][token]]])).argmax()
-        assert model.vowels[heard] != dataset.vowel[token]
+        assert model.vowels[heard] != dataset.vowel[token] and held_out[token]
         found.add(token)
-    assert len(found) == 3 and user.learn.detail_kind.value == "tableau"
+    assert len(found) == 8 and user.learn.detail_kind.value == "tableau"
 
 
 def test_zooming_and_panning_hold_through_playback_until_a_double_click(user):
@@ -168,6 +175,7 @@ def test_the_window_fits_a_small_screen_with_every_control_showing(user):
         user.window.datasets.cleaning.button,
     ):
         user.click(widget)
+    user.workspace.edit(learners=2)
     user.train()
     user.choose(user.learn.condition, ("gla", ("F1", "F2", "F3"), "all"))
     user.click(user.learn.side_by_side)
@@ -195,7 +203,7 @@ def test_no_panel_stands_empty_with_the_ideal_observer(user, cues):
     learn = user.learn
     user.click_plot(learn.space, 3400, 200)
     assert all(card.chart.figure.plots for card in (learn.space, learn.overview, learn.accuracy, learn.detail))
-    assert (learn.detail.heading.text(), learn.detail.chart.figure.plots[0].y.ticks[0][1]) == ("Posteriors", "i")
+    assert learn.detail.chart.figure.plots[0].marks[0].sentence().startswith("The best guess is i:")
 
 
 @pytest.mark.parametrize("grammar", ["harmonic", "maxent"])
@@ -205,7 +213,9 @@ def test_other_grammars_have_the_live_views_and_a_tableau(user, grammar):
     user.train()
     user.click_plot(user.learn.space, 2000, 500)
     assert user.learn.overview.chart.figure.plots[0].y.title == "Weight"
-    assert user.learn.detail.chart.figure.plots[0].caption.startswith("[F1 ")
+    assert user.learn.detail.chart.figure.plots[0].marks[0].contest.sentence().count("weigh") == 1
+    user.click(user.learn.transport.next_error)
+    assert "rise by" in user.learn.detail.chart.figure.plots[0].marks[0].contest.sentence()
 
 
 def test_dynamic_cues_and_arrows(new_user, write):

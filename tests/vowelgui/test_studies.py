@@ -75,11 +75,12 @@ def test_compare_shows_both_models_and_follows_the_selected_row(user):
     click_header(user, compare.table, "Correct")
     click_row(user, compare.table, 0)
     assert (
-        compare.selected[:2] == ("gla", "hz")
+        compare.selected[0][:2] == ("gla", "hz")
         and compare.confusion.chart.figure.plots[0].caption == "Hz, F1+F2, Stochastic OT (GLA)"
     )
-    user.click_plot(compare.accuracy, 2.15, 50)
-    assert compare.selected[:2] == ("ideal-observer", "nearey1") and list(compare.table.selected_rows()) == [6]
+    for _ in range(2):
+        user.click_plot(compare.accuracy, 2.15, 50)
+    assert compare.selected[0][:2] == ("ideal-observer", "nearey1") and list(compare.table.selected_rows()) == [6]
     user.click(compare.confusion.enlarge)
     assert not compare.accuracy.isVisible() and not compare.table.isVisible()
 
@@ -88,7 +89,7 @@ def test_a_replication_from_the_study_menu_marks_the_published_values(user):
     user.menu("On simulated Portuguese")
     compare = user.window.compare
     assert compare.isVisible() and "published" in [entry.label for entry in compare.accuracy.chart.figure.legend]
-    assert "not the paper's recordings" in compare.notes.toPlainText()
+    assert "not the paper's recordings" in compare.notes.text
 
 
 def test_the_swedish_replication_from_the_study_menu(user, will_pick):

@@ -58,6 +58,10 @@ class PlotAxis(pg.AxisItem):
         else:
             self.setHeight(room + _LINE + 1 if axis.labelled else room)
 
+    def forget(self) -> None:
+        """Have the next axis laid out anew, even if it is the same."""
+        self._shown = None
+
     def boundingRect(self) -> QRectF:
         """pyqtgraph leaves out a label that crosses this, as one at the very end of the axis would."""
         reach = LONGEST_LABEL / 2 if self.orientation == "bottom" else 0

@@ -63,7 +63,6 @@ class Panel:
     def place(self, left: float, top: float, width: float, height: float) -> None:
         """Move it so that its frame lies here."""
         before, above, after, below = self.margins
-        self.item.show()
         self.item.setGeometry(left - before, top - above, width + before + after, height + above + below)
         self.item.layout.activate()
 
@@ -93,6 +92,8 @@ class Panel:
 
     def show_axes(self, plot: Plot, heading_lines: int, theme: Theme) -> None:
         """Show the axes, under room for so many lines of heading."""
+        # A hidden axis takes no room, whatever it is told.
+        self.item.show()
         self._top = 6 + _LINE * heading_lines
         self.item.layout.setContentsMargins(0, self._top, _RIGHT, 0)
         for item, axis in zip(self._axes, (plot.x, plot.y), strict=True):
@@ -119,6 +120,8 @@ class Panel:
 
     def hide(self) -> None:
         self.item.hide()
+        for axis in self._axes:
+            axis.forget()
         self._fitted = {}
         self._hide_items({})
 

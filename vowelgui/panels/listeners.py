@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from core.models import LISTENERS, Listener
 from core.models.variants import variants
 from vowelgui.panels.forms import Form
+from vowelgui.panels.help import HelpButton
 from vowelgui.panels.widgets import STRETCH, Choice, Fold, column, holding, label, link, literal, row, set_tip
 from vowelgui.state import Workspace
 
@@ -23,7 +24,10 @@ class ListenerFold(Fold):
         self.form.add("Name", self.name, "What the results call this listener")
         self.add = link("Add a variant", self._add, "Compare it with a copy that has other settings")
         self.remove = link("Remove", self._remove)
-        super().__init__(kind.title, column(self.form, row(self.add, STRETCH, self.remove)))
+        links = row(self.add, STRETCH, self.remove)
+        if kind.terms:
+            links.addWidget(HelpButton(*kind.terms))
+        super().__init__(kind.title, column(self.form, links))
         self.form.edited.connect(self._edit)
         self.name.editingFinished.connect(lambda: self._edit("label", self.name.text().strip()))
 

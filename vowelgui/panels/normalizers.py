@@ -12,6 +12,7 @@ from core.evaluation.folds import usable
 from core.monitor import Monitor
 from core.normalization import ACCOUNTS, FAMILIES, Account
 from core.study import Study
+from vowelgui.panels.help import HelpButton
 from vowelgui.panels.widgets import STRETCH, Fold, column, label, link, literal, row, set_tip
 from vowelgui.state import Workspace
 from vowelgui.state.jobs import Job
@@ -77,10 +78,11 @@ class Normalizers(QWidget):
             "Every account. The results say why, if the data cannot support one.",
         )
         self.usual = link("Usual", lambda: workspace.edit(normalizers=USUAL), "The four of Escudero & Bion")
+        self.help = HelpButton("Normalizer")
         usual = column(*(self.boxes[name] for name in USUAL), spacing=0)
         self.setLayout(
             column(
-                row(label("Normalizers", "heading"), STRETCH, self.usual, self.all),
+                row(label("Normalizers", "heading"), self.help, STRETCH, self.usual, self.all),
                 usual,
                 self.formula,
                 self.more,

@@ -11,9 +11,10 @@ from vowelgui.panels.analyses import Analyses
 from vowelgui.panels.cue_sets import CueSets
 from vowelgui.panels.dialogs import ChecklistDialog
 from vowelgui.panels.forms import Form
+from vowelgui.panels.help import HelpButton
 from vowelgui.panels.listeners import Listeners
 from vowelgui.panels.normalizers import Normalizers
-from vowelgui.panels.widgets import STRETCH, Choice, Fold, column, holding, label, scrolling, set_tip
+from vowelgui.panels.widgets import STRETCH, Choice, Fold, column, holding, label, row, scrolling, set_tip
 from vowelgui.state import Workspace
 
 
@@ -35,7 +36,7 @@ class Selector(QWidget):
         set_tip(self.train, "Train and test a listener under each normalizer (Ctrl+T)")
         self.train.clicked.connect(self.start_training)
 
-        test_on = column(label("Test on", "heading"), self.split)
+        test_on = column(row(label("Test on", "heading"), HelpButton("Fold", "Learner"), STRETCH), self.split)
         folds = column(self.listeners.settings, self.design_fold, self.analyses_fold, spacing=0)
         content = column(self.normalizers, self.cue_sets, self.listeners, test_on, folds, STRETCH, spacing=10)
         content.setContentsMargins(0, 0, 4, 0)

@@ -2,12 +2,20 @@
 
 import csv
 import io
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRect,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from vowelgui.state.jobs import Job, Jobs
@@ -19,6 +27,8 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_SELECT_ROW = QItemSelectionModel.SelectionFlag.Select | QItemSelectionModel.SelectionFlag.Rows
+_NARROWEST = 70
 # From a column's name to the numbers that sort it, where those are known already.
 SortKey = Callable[[str], np.ndarray | None]
 
@@ -73,6 +83,9 @@ class TableView(QTableView):
         self._sorted_by: tuple[str, bool] | None = None
         self._sort_key: SortKey = _no_key
         self._quiet = False
+        # The different texts of each leading column, and the width of its longest.
+        self._leading: list[set[str]] = []
+        self._leading_widths: list[int] = []
         self.setModel(self._model)
         self.setFrameShape(QTableView.Shape.NoFrame)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -87,10 +100,19 @@ class TableView(QTableView):
         header.sectionClicked.connect(self._sort_by)
         self.selectionModel().selectionChanged.connect(lambda: None if self._quiet else self.picked.emit())
 
+    @property
+    def leading_width(self) -> int:
+        """The room that the leading columns would take, each on one line."""
+        return sum(self._leading_widths)
+
     def show_table(
-        self, table: "pa.Table | None", formats: Mapping[str, str] | None = None, sort_key: SortKey = _no_key
+        self,
+        table: "pa.Table | None",
+        formats: Mapping[str, str] | None = None,
+        sort_key: SortKey = _no_key,
+        leading: int = 0,
     ) -> None:
-        """Show a table. `formats` are those of some columns' numbers."""
+        """Show a table. `formats` are those of some columns' numbers. The `leading` columns wrap to stay in view."""
         model, names = self._model, [] if table is None else table.column_names
         needs_widths = names != model.names or len(model.order) < 30
         self._jobs.cancel(self)
@@ -102,15 +124,42 @@ class TableView(QTableView):
         self._quiet = False
         if needs_widths:
             self._fit_columns()
+        self._leading = [{model.text(i, j) for i in range(len(model.order))} for j in range(leading)]
+        self._leading_widths = [
+            self._width_of([name, *texts]) for name, texts in zip(names, self._leading, strict=False)
+        ]
+        self._wrap_leading()
         self._sort()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._wrap_leading()
+
+    def _width_of(self, texts: Iterable[str]) -> int:
+        return max(map(self.fontMetrics().horizontalAdvance, texts)) + 14
+
+    def _wrap_leading(self) -> None:
+        """Narrow the widest leading columns until all are in view, and give the rows the lines that they then need."""
+        if not self._leading:
+            return
+        # With room for a scroll bar, which may come because of this.
+        room = self.width() - self.verticalScrollBar().sizeHint().width()
+        limits = range(max(self._leading_widths), _NARROWEST, -2)
+        limit = next((n for n in limits if sum(min(n, width) for width in self._leading_widths) <= room), _NARROWEST)
+        metrics, heights = self.fontMetrics(), []
+        for j, (texts, width) in enumerate(zip(self._leading, self._leading_widths, strict=True)):
+            self.setColumnWidth(j, min(width, limit))
+            inside = QRect(0, 0, min(width, limit) - 10, 0)
+            heights += [metrics.boundingRect(inside, Qt.TextFlag.TextWordWrap, text).height() for text in texts]
+        self.setWordWrap(True)
+        self.verticalHeader().setDefaultSectionSize(max([metrics.height(), *heights]) + 5)
 
     def _fit_columns(self) -> None:
         """Make each column as wide as a sample of its cells."""
         model = self._model
         rows = np.linspace(0, len(model.order) - 1, min(len(model.order), 600 // max(len(model.names), 20))).astype(int)
         for j, name in enumerate(model.names[:200]):
-            widest = max(map(self.fontMetrics().horizontalAdvance, [name, *(model.text(i, j) for i in rows)]))
-            self.setColumnWidth(j, min(widest + 14, 420))
+            self.setColumnWidth(j, min(self._width_of([name, *(model.text(i, j) for i in rows)]), 420))
 
     def selected_rows(self) -> np.ndarray:
         """Return the selected rows of the table, in the order of the view."""
@@ -118,17 +167,15 @@ class TableView(QTableView):
         places = spans[0] if len(spans) == 1 else np.unique(np.concatenate([np.zeros(0, int), *spans]))
         return self._model.order[places]
 
-    def select_row(self, row: int | None) -> None:
-        """Select one row of the table, or none, without signalling."""
-        self._quiet = True
-        places = np.flatnonzero(self._model.order == row)
-        if not len(places):
-            self.clearSelection()
-        else:
-            left = self.horizontalScrollBar().value()
-            self.selectRow(int(places[0]))
-            self.scrollTo(self._model.index(int(places[0]), 0), QTableView.ScrollHint.PositionAtCenter)
-            self.horizontalScrollBar().setValue(left)
+    def select_rows(self, rows: Sequence[int]) -> None:
+        """Select a few rows of the table, or none, and bring the last into view, without signalling."""
+        self._quiet, left = True, self.horizontalScrollBar().value()
+        self.clearSelection()
+        for place in (int(place) for row in rows for place in np.flatnonzero(self._model.order == row)):
+            index = self._model.index(place, 0)
+            self.selectionModel().setCurrentIndex(index, _SELECT_ROW)
+            self.scrollTo(index, QTableView.ScrollHint.PositionAtCenter)
+        self.horizontalScrollBar().setValue(left)
         self._quiet = False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -159,8 +206,8 @@ class TableView(QTableView):
     def _reorder(self, order: np.ndarray) -> None:
         selected = self.selected_rows()
         self._model.order = order
-        self.select_row(int(selected[0]) if len(selected) else None)
-        if len(selected) > 1:
+        self.select_rows(selected[:1].tolist() if len(selected) > 2 else selected.tolist())
+        if len(selected) > 2:
             self.picked.emit()
         self.viewport().update()
 

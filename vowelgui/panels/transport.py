@@ -3,22 +3,33 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
+from core.models.gla.grammar import OPENING
 from vowelgui.panels.shape_buttons import END, PAUSE, PLAY, STEP, STOP, ShapeButton, mirrored
-from vowelgui.panels.widgets import Choice, label, row
-from vowelgui.state import Workspace
-from vowelgui.state.playback import Playback
+from vowelgui.panels.widgets import Choice, label, link, row
+from vowelgui.state.learn import LearnState
 
 
 class Transport(QWidget):
-    def __init__(self, workspace: Workspace, playback: Playback) -> None:
+    def __init__(self, state: LearnState) -> None:
         super().__init__()
-        self.workspace, self.playback = workspace, playback
+        workspace, playback = state.workspace, state.playback
+        self.state, self.workspace, self.playback = state, workspace, playback
         self.start = ShapeButton(mirrored(END), "Back to the start", lambda: playback.seek(0))
-        self.back = ShapeButton(mirrored(STEP), "Step back", lambda: playback.seek(playback.snapshot - 1))
+        self.back = ShapeButton(mirrored(STEP), "One trial back", lambda: self._step(-1))
         self.play = ShapeButton(PLAY, "Play or pause", playback.toggle)
-        self.step = ShapeButton(STEP, "Step forward", lambda: playback.seek(playback.snapshot + 1))
+        self.step = ShapeButton(STEP, "One trial on", lambda: self._step(1))
         self.end = ShapeButton(END, "Skip to the end", lambda: playback.seek(playback.total))
         self.stop = ShapeButton(STOP, "Stop", self.halt)
+        self.next_error = link(
+            "Next error",
+            lambda: state.stepping.go_to_next_error(state.account),
+            "The next trial on which the learner mishears, and what it learns from that (Ctrl+G)",
+        )
+        self.slowly = link(
+            f"First {OPENING}",
+            lambda: playback.play_slowly(OPENING),
+            f"Play the first {OPENING} trials slowly, one by one",
+        )
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Trial")
         self.slider.valueChanged.connect(playback.seek)
@@ -30,8 +41,9 @@ class Transport(QWidget):
         for key in (self.back, self.step):
             key.setAutoRepeat(True)
         keys = row(self.start, self.back, self.play, self.step, self.end, self.stop, spacing=0)
-        self.setLayout(row(keys, self.slider, self.trial, self.speed, spacing=8))
+        self.setLayout(row(keys, self.next_error, self.slowly, self.slider, self.trial, self.speed, spacing=8))
         playback.changed.connect(self._refresh)
+        state.changed.connect(self._refresh)
         workspace.jobs.changed.connect(self._refresh)
         self._refresh()
 
@@ -39,10 +51,19 @@ class Transport(QWidget):
         self.workspace.stop()
         self.playback.pause()
 
+    def _step(self, by: int) -> None:
+        """Move by single trials, or by snapshots for a listener that has none."""
+        if self.state.stepping.is_possible:
+            self.playback.seek_trial(self.playback.trial + by)
+        else:
+            self.playback.seek(self.playback.snapshot + by)
+
     def _refresh(self) -> None:
         playback = self.playback
         for widget in (self.start, self.back, self.play, self.step, self.end, self.slider, self.speed):
             widget.setEnabled(playback.total > 0)
+        for button in (self.next_error, self.slowly):
+            button.setEnabled(self.state.stepping.is_possible and self.state.model is not None)
         self.stop.setEnabled(playback.playing or self.workspace.training)
         self.play.set_shape(PAUSE if playback.playing else PLAY)
         with QSignalBlocker(self.slider):

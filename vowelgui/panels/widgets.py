@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QMenu,
-    QPlainTextEdit,
     QScrollArea,
     QSizePolicy,
     QSplitter,
@@ -200,14 +199,6 @@ class Fold(QWidget):
     def set_title(self, title: str) -> None:
         self.title = title
         self.button.setText(f"{'▾' if self.button.isChecked() else '▸'}  {literal(title)}")
-
-
-class Notes(QPlainTextEdit):
-    def __init__(self, lines: int) -> None:
-        super().__init__(readOnly=True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setAccessibleName("Notes")
-        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 5)
 
 
 class Banner(QFrame):

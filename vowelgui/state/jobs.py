@@ -16,6 +16,7 @@ from core.errors import OUT_OF_MEMORY, Cancelled, InputError
 from core.monitor import Monitor
 
 _POLL_MS = 60
+_BRIEF_SECONDS = 0.4
 
 
 @dataclass(eq=False)
@@ -32,11 +33,18 @@ class Job:
     patient: bool = False
     # Whether closing the window waits for it.
     essential: bool = False
+    # Whether it is usually over at once, so that its title shows only if it lasts.
+    is_brief: bool = False
 
     def __post_init__(self) -> None:
         self.fraction, self.text, self.latest, self.dropped = 0.0, self.title, None, False
         self._rested = 0.0
+        self._shows_from = time.monotonic() + _BRIEF_SECONDS if self.is_brief else 0
         self.monitor = Monitor(self._note_progress, self._note_partial)
+
+    @property
+    def is_shown(self) -> bool:
+        return bool(self.title) and not self.dropped and time.monotonic() > self._shows_from
 
     def drop(self) -> None:
         self.dropped = True
@@ -75,7 +83,7 @@ class Jobs(QObject):
         return not self._running
 
     def titled(self) -> list[Job]:
-        return [job for job in (*self._running.values(), *self._waiting.values()) if job.title and not job.dropped]
+        return [job for job in (*self._running.values(), *self._waiting.values()) if job.is_shown]
 
     def busy(self, lane: Hashable) -> bool:
         return lane in self._waiting or (lane in self._running and not self._running[lane].dropped)

@@ -1,23 +1,23 @@
 """What the Learn tab is showing: which learner, at which moment, and what is picked in it."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from core.data.cues import cue_set_name
 from core.models import Model
-from core.monitor import Monitor
 from core.study.view import View
-from vowelgui.state.jobs import Job
+from vowelgui.state.learners import Learners
 from vowelgui.state.playback import Playback
+from vowelgui.state.stepping import Stepping
 from vowelgui.state.workspace import Workspace
 from vowelgui.views.listeners import ListenerView, Place, views_of
 from vowelgui.views.playback_frame import PlaybackFrame
 from vowelgui.views.vowel_space import Sound
 
 if TYPE_CHECKING:
-    from core.evaluation.curves import Curve
     from core.evaluation.grid import Watched
     from core.results import Results
 
@@ -51,15 +51,19 @@ class LearnState(QObject):
         self.beside: tuple[str, ...] = ()
         self.cue: str | None = None
         self.detail = ""
-        # The learners of the condition on show, and their curves, by account.
-        self.watched: dict[str, Watched] = {}
-        self.curves: dict[str, Curve] = {}
+        self.folds: dict[int, str] = {}
+        self.numbers: dict[int, str] = {}
+        self.fold = self.number = 0
+        self.learners = Learners(workspace.jobs)
+        self.stepping = Stepping(workspace.jobs, self.playback, self.learners)
+        # What the detail card showed before single trials took it over.
+        self._detail_before: str | None = None
         self.sound: Sound | None = None
         self.hovered: tuple[int, int] | None = None
+        # The learner whose constraint that is, and the single trial that was last followed.
+        self._hovered_in: Model | None = None
+        self._single: int | None = None
         self._source: Hashable = None
-        # What the curves are of, and how many snapshots there were when they were last asked for.
-        self._curves_of: Hashable = None
-        self._curves_until = -1
         # Whether Train was pressed and its learners have yet to appear, and the results that were there before.
         self._is_awaiting = False
         self._outgoing: Results | None = None
@@ -73,7 +77,10 @@ class LearnState(QObject):
             signal.connect(self.update)
         workspace.training_started.connect(self._await_learners)
         workspace.focus_changed.connect(self.moved)
-        self.playback.changed.connect(self.moved)
+        self.playback.changed.connect(self._follow_playback)
+        self.learners.arrived.connect(self.update)
+        self.stepping.arrived.connect(self.moved)
+        self.stepping.found_no_error.connect(lambda: workspace.message.emit("This learner makes no error."))
 
     @property
     def results(self) -> "Results | None":
@@ -83,6 +90,11 @@ class LearnState(QObject):
             return None
         fit = all(getattr(document.trained, name) == getattr(document.study, name) for name in _TOKEN_SETTINGS)
         return document.results if fit else None
+
+    @property
+    def watched(self) -> Mapping[str, "Watched"]:
+        """The learners on show, by account."""
+        return self.learners.watched
 
     @property
     def model(self) -> Model | None:
@@ -117,15 +129,17 @@ class LearnState(QObject):
             design=results.design if results else None,
             watched=self.watched,
             snapshot=self.playback.snapshot,
-            curves=self.curves,
-            decision=self._decision,
+            steps=self.stepping.steps,
+            curves=self.learners.curves,
+            spreads=self.learners.spreads,
+            decision=self.learners.decision,
             sound=self.sound,
             cue=self.cue,
-            hovered=self.hovered,
+            hovered=self.hovered if self._hovered_in is self.model else None,
         )
 
     def choose(self, **choices: object) -> None:
-        """Set some of `condition`, `account`, `beside`, `cue` and `detail`."""
+        """Set some of `condition`, `account`, `beside`, `fold`, `number`, `cue` and `detail`."""
         for name, value in choices.items():
             setattr(self, name, value)
         self.update()
@@ -147,37 +161,57 @@ class LearnState(QObject):
         """Pick a token or a sound, and show how it is heard."""
         self.sound, self.account = sound, account
         self.workspace.pick(tokens=() if token is None else (token,))
-        views = views_of(self.model, "detail")
-        self.choose(detail=next((name for name, view in views.items() if view.is_of_sound), self.detail))
+        self._detail_before = None
+        self.choose(detail=self._view_of_sound)
+
+    def pick_nothing(self) -> None:
+        self.sound = None
+        self.workspace.pick(vowel=None, tokens=())
+        self.moved.emit()
 
     def hover(self, constraint: tuple[int, int] | None) -> None:
-        self.hovered = constraint
+        self.hovered, self._hovered_in = constraint, self.model
         self.moved.emit()
 
     def update(self) -> None:
         """Bring the choices into line with the document, and follow its training."""
-        document, learners = self.workspace.current, self.watched
+        document, results = self.workspace.current, self.results
         source = document and (document, document.dataset)
         was_playable = self.playback.total > 0 and source == self._source
         if source != self._source:
             self._source, self.accounts, self.account = source, [], self.workspace.view.normalizer
-            self.sound, self._is_awaiting = None, False
-        self._offer_conditions()
+            self.sound, self._is_awaiting, self.fold, self.number = None, False, 0, 0
+        if self._is_awaiting and results is not self._outgoing:
+            self.fold = self.number = 0
+        first = self._offer_conditions()
+        self._offer_learners(first)
+        decision = results.study.decisions.get(self.condition.listener, "luce") if results else "luce"
+        self.learners.follow(results.design if results else None, first, (self.fold, self.number), decision)
         self._offer_accounts()
-        if self.watched.keys() != learners.keys() or any(
-            self.watched[a].model is not learners[a].model for a in learners
-        ):
-            self.hovered = None
-        self._forget_other_curves()
         self._follow_training(was_playable)
-        self._ask_for_curves()
+        self.stepping.follow([self.account, *self.beside])
         self.changed.emit()
 
     @property
-    def _decision(self) -> str:
-        return self.results.study.decisions.get(self.condition.listener, "luce") if self.results else "luce"
+    def _view_of_sound(self) -> str:
+        return next((name for name, view in views_of(self.model, "detail").items() if view.is_of_sound), self.detail)
 
-    def _offer_conditions(self) -> None:
+    def _follow_playback(self) -> None:
+        """Turn to each new single trial: drop any other pick, and show its tableau until the stepping ends."""
+        before, single = self._single, self.playback.single
+        self._single = single
+        if single and single != before:
+            self.sound = None
+            self.workspace.pick(tokens=())
+        self.stepping.follow([self.account, *self.beside])
+        if single and not before:
+            self._detail_before, self.detail = self.detail, self._view_of_sound
+        elif before and not single and self._detail_before is not None:
+            self.detail = self._detail_before
+        (self.moved if bool(single) == bool(before) else self.changed).emit()
+
+    def _offer_conditions(self) -> dict[str, "Watched"]:
+        """Return the learners that the run recorded in the chosen condition, by account."""
         results, watched = self.results, {}
         for key, each in results.grid.watched.items() if results else ():
             watched[Shown(key.model, each.condition.cues, key.subset), key.normalizer] = each
@@ -193,9 +227,20 @@ class LearnState(QObject):
             self.conditions = {Shown("", cues, ""): cue_set_name(cues) for cues in self.workspace.study.cues}
         if self.condition not in self.conditions:
             self.condition = next(iter(self.conditions))
-        self.watched = {account: each for (shown, account), each in watched.items() if shown == self.condition}
         if self.cue not in self.condition.cues:
             self.cue = None
+        return {account: each for (shown, account), each in watched.items() if shown == self.condition}
+
+    def _offer_learners(self, first: Mapping[str, "Watched"]) -> None:
+        results, one = self.results, next(iter(first.values()), None)
+        if not results or not one:
+            self.folds, self.numbers = {}, {}
+            return
+        count = results.study.learners if one.listener.stochastic else 1
+        self.folds = {fold: f"{results.design.folds.noun.capitalize()} {fold + 1}" for fold in one.condition.tests}
+        self.numbers = {number: f"Learner {number + 1}" for number in range(count)}
+        self.fold = self.fold if self.fold in self.folds else one.fold
+        self.number = self.number if self.number in self.numbers else 0
 
     def _offer_accounts(self) -> None:
         accounts = list(dict.fromkeys([*self.workspace.study.normalizers, *self.watched])) or ["hz"]
@@ -215,36 +260,10 @@ class LearnState(QObject):
     def _follow_training(self, was_playable: bool) -> None:
         """Play a new run from its start. Any other learners appear at their end."""
         model = next((each.model for each in self.watched.values()), None)
-        self.playback.set_length(len(model.planned_trials) if model else 0, len(model.trials) if model else 0)
+        self.playback.set_length(model.planned_trials if model else np.zeros(0, int), len(model.trials) if model else 0)
         if self._is_awaiting and model and self.results is not self._outgoing:
             self._is_awaiting, self._outgoing = False, None
             self.playback.seek(0)
             self.playback.play()
         elif model and not was_playable:
             self.playback.seek(self.playback.total)
-
-    def _forget_other_curves(self) -> None:
-        wanted = tuple(each.model for each in self.watched.values()), self._decision
-        if wanted != self._curves_of:
-            self._curves_of, self._curves_until, self.curves = wanted, -1, {}
-            self.workspace.jobs.cancel(self)
-
-    def _ask_for_curves(self) -> None:
-        results, watched, known, decision = self.results, self.watched, self.curves, self._decision
-        if not results or self._curves_until == self.playback.available or self.workspace.jobs.busy(self):
-            return
-        self._curves_until = self.playback.available
-
-        def work(monitor: Monitor) -> dict[str, "Curve"]:
-            from core.evaluation.curves import learning_curve
-
-            return {
-                n: learning_curve(results.design, n, each, decision, monitor, known.get(n))
-                for n, each in watched.items()
-            }
-
-        def done(curves: dict[str, "Curve"]) -> None:
-            self.curves = curves
-            self.update()
-
-        self.workspace.jobs.start(Job(work, done, self))

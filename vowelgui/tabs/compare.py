@@ -1,110 +1,86 @@
-"""The Compare tab: accuracies as a figure and a table, and the confusions of the selected row."""
+"""The Compare tab: accuracies as a figure and a table, and the confusions of one cell or the changes between two."""
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from core.normalization import ACCOUNTS
+from PySide6.QtCore import Qt
+
 from vowelgui.panels.card import Card, framed
+from vowelgui.panels.notes import Notes
 from vowelgui.panels.table_view import TableView
-from vowelgui.panels.widgets import Notes, column, splitter
+from vowelgui.panels.widgets import column, label, splitter
 from vowelgui.state import Workspace
 from vowelgui.tabs.tab import Tab
 from vowelgui.views.comparison import Comparison
-from vowelgui.views.confusion import confusion
+from vowelgui.views.confusion import confusion, confusion_changes
 from vowelgui.views.figure import Figure, Target
+from vowelgui.views.summary import FORMATS, Summary, difference_text, summary_table
 
 if TYPE_CHECKING:
-    import pyarrow as pa
-
     from core.evaluation.cells import CellKey
     from core.results import Results
 
-_PERCENT = {
-    "accuracy": "Correct",
-    "published": "Published",
-    "ci_low": "Low",
-    "ci_high": "High",
-    "difference_from_hz": "vs Hz",
-    "difference_low": "vs Hz, low",
-    "difference_high": "vs Hz, high",
-    "chance": "Chance",
-    "sd_folds": "SD of folds",
-    "sd_learners": "SD of learners",
-}
-_OTHERS = {"n_test": "Tested", "separability": "Separability", "ci_unit": "Intervals over"}
-_FORMATS = dict.fromkeys(_PERCENT.values(), ".1f") | {title: "+.1f" for title in _PERCENT.values() if "Hz" in title}
+# The most of its half that the table takes from the confusions unasked.
+_TABLE_SHARE = 0.58
 
 
 class Shown(NamedTuple):
     results: "Results"
-    table: "pa.Table"
-    selected: "CellKey"
+    summary: Summary
+    selected: tuple["CellKey", ...]
     accuracy: Figure
     confusion: Figure
-    notes: str
+    difference: str
+    notes: list[str]
 
 
-def summary_table(results: "Results") -> "pa.Table":
-    """Return the summary in percent, without the columns that say the same in every row."""
-    import pyarrow as pa
-
-    summary = results.summary
-    columns = {"Normalizer": [ACCOUNTS[name].label for name in summary["normalizer"]]}
-    percent = {
-        title: 100 * summary[name]
-        for name, title in _PERCENT.items()
-        if name in summary and summary[name].notna().any()
-    }
-    columns |= {title: percent[title] for title in ("Correct", "Published") if title in percent}
-    if len(results.study.models) > 1:
-        columns["Listener"] = [results.variants[name].title for name in summary["model"]]
-    columns |= {name.capitalize(): summary[name] for name in ("cues", "subset") if summary[name].nunique() > 1}
-    return pa.table(columns | percent | {title: summary[name] for name, title in _OTHERS.items()})
+def work_out(results: "Results", wanted: tuple["CellKey", ...], vowel: str | None) -> Shown:
+    """Return what the tab shows. With no cell wanted, the best of the first condition stands in."""
+    cells = results.grid.cells
+    first = next(iter(cells.values())).condition
+    best = max((key for key in cells if cells[key].condition is first), key=lambda key: cells[key].accuracy)
+    keys = tuple(key for key in wanted if key in cells) or (best,)
+    if len(keys) == 2:
+        matrix, difference = confusion_changes(cells[keys[0]], cells[keys[1]], vowel), difference_text(results, *keys)
+    else:
+        matrix, difference = confusion(cells[keys[0]], vowel), ""
+    accuracy = Comparison(results, keys).figure()
+    return Shown(results, summary_table(results), keys, accuracy, matrix, difference, results.notes)
 
 
 class Compare(Tab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.selected: CellKey | None = None
+        # One cell or two, in the order that the user picked them.
+        self.selected: tuple[CellKey, ...] = ()
         self._results: Results | None = None
-        self.accuracy, self.confusion = Card("Accuracy by normalizer"), Card("Confusions")
-        self.table = TableView(workspace.jobs)
-        self.notes = Notes(2)
-        below = splitter("compare-below", False, {framed(self.table, self.notes): 47, self.confusion: 53})
-        self._halves = splitter("compare", True, {self.accuracy: 50, below: 50})
+        self.hint, self.difference = label(style="muted"), label(wraps=True)
+        self.difference.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.difference.setContentsMargins(6, 2, 6, 2)
+        self.accuracy, self.confusion = Card("", self.hint, footer=self.difference), Card("Confusions")
+        self.accuracy.set_heading("Accuracy by normalizer", ("Normalizer", "Fold"))
+        self.table, self.notes = TableView(workspace.jobs), Notes()
+        self._below = splitter("compare-below", False, {framed(self.table, self.notes): 47, self.confusion: 53})
+        self._halves = splitter("compare", True, {self.accuracy: 50, self._below: 50})
         self.setLayout(column(self._halves))
-        self.table.picked.connect(self._pick_row)
+        self.table.picked.connect(self._pick_rows)
         self.accuracy.chart.clicked.connect(self._pick_point)
         self.confusion.chart.clicked.connect(self.pick_vowel)
+        workspace.documents_changed.connect(lambda: setattr(self, "selected", ()))
         workspace.results_changed.connect(self.refresh_if_seen)
         workspace.focus_changed.connect(self.refresh_if_seen)
 
     def refresh(self) -> None:
-        results = self.workspace.results
-        if not results or not results.grid.cells:
-            self.workspace.jobs.cancel((self, "figures"))
-            self._results = None
-            self.accuracy.show_figure(Figure(message="Press Train, and the accuracies appear here as they are ready."))
-            self.confusion.show_figure(Figure())
-            self.table.show_table(None)
-            self.notes.hide()
+        results, wanted, vowel = self.workspace.results, self.selected, self.workspace.focus.vowel
+        if results and results.grid.cells:
+            self.work("figures", lambda _: work_out(results, wanted, vowel), self._show)
             return
-        wanted, vowel = self.selected, self.workspace.focus.vowel
-
-        def work(monitor: object) -> Shown:
-            cells = results.grid.cells
-            first = next(iter(cells.values())).condition
-            best = max((key for key in cells if cells[key].condition is first), key=lambda key: cells[key].accuracy)
-            key = wanted if wanted and wanted in cells else best
-            return Shown(
-                results,
-                summary_table(results),
-                key,
-                Comparison(results, [key]).figure(),
-                confusion(cells[key], vowel),
-                "\n".join(results.notes),
-            )
-
-        self.work("figures", work, self._show)
+        self.workspace.jobs.cancel((self, "figures"))
+        self._results = None
+        self.accuracy.show_figure(Figure(message="Press Train, and the accuracies appear here as they are ready."))
+        self.confusion.show_figure(Figure())
+        self.table.show_table(None)
+        for widget in (self.notes, self.hint, self.difference):
+            widget.hide()
 
     def _show(self, shown: Shown) -> None:
         needs, total = shown.accuracy.least_size[1] + 34, sum(self._halves.sizes())
@@ -113,20 +89,41 @@ class Compare(Tab):
             self._halves.setSizes([top, total - top])
         self.accuracy.show_figure(shown.accuracy)
         self.confusion.show_figure(shown.confusion)
+        self.confusion.heading.setText("Change in confusions" if shown.difference else "Confusions")
+        self.difference.setText(shown.difference)
+        self.difference.setVisible(bool(shown.difference))
+        self.hint.setText(
+            "Click one of the two to keep it alone" if shown.difference else "Click two points to compare"
+        )
+        self.hint.setVisible(len(shown.results.grid.cells) > 1)
         if shown.results is not self._results:
             self._results = shown.results
-            self.table.show_table(shown.table, _FORMATS)
-            self.notes.setPlainText(shown.notes)
+            self._show_table(shown.summary)
+            self.notes.show_notes(shown.notes, most_lines=6 if len(shown.summary.table) <= 6 else 2)
             self.notes.setVisible(bool(shown.notes))
-        if (row := list(shown.results.grid.cells).index(shown.selected)) not in self.table.selected_rows():
-            self.table.select_row(row)
+        rows = [list(shown.results.grid.cells).index(key) for key in shown.selected]
+        if not set(rows) <= set(self.table.selected_rows()) or len(self.table.selected_rows()) == 2 > len(rows):
+            self.table.select_rows(rows)
 
-    def _pick_row(self) -> None:
+    def _show_table(self, summary: Summary) -> None:
+        """Show it, with more room if its leading columns need that."""
+        self.table.show_table(summary.table, FORMATS, leading=summary.leading)
+        (own, other), needs = self._below.sizes(), self.table.leading_width + 30
+        if needs > own and not self.enlarged:
+            wider = max(own, min(needs, int(_TABLE_SHARE * (own + other))))
+            self._below.setSizes([wider, own + other - wider])
+
+    def _pick_rows(self) -> None:
+        """Two rows are compared, the one that was selected before being the earlier."""
         if self._results and len(rows := self.table.selected_rows()):
-            self.selected = list(self._results.grid.cells)[rows[0]]
+            cells = list(self._results.grid.cells)
+            keys = [cells[row] for row in (rows if len(rows) == 2 else rows[:1])]
+            self.selected = tuple(sorted(keys, key=lambda key: key not in self.selected))
             self.refresh()
 
     def _pick_point(self, target: Target | None) -> None:
+        """A second point is compared with the one before it."""
         if target and self._results:
-            self.selected = next((key for key in self._results.grid.cells if key == target.value), None)
+            keys = tuple(key for key in self._results.grid.cells if key == target.value)
+            self.selected = keys if target.value in self.selected else (*self.selected[-1:], *keys)
             self.refresh()

@@ -14,9 +14,10 @@ from core.study import Study
 from core.study.view import View
 from core.words import counted
 from vowelgui.panels.card import Card, framed
+from vowelgui.panels.notes import Notes
 from vowelgui.panels.table_view import TableView
 from vowelgui.panels.vowel_row import VowelRow
-from vowelgui.panels.widgets import STRETCH, Choice, Notes, column, row, set_tip, splitter
+from vowelgui.panels.widgets import STRETCH, Choice, column, row, set_tip, splitter
 from vowelgui.state import Workspace
 from vowelgui.tabs.tab import Tab
 from vowelgui.views.figure import Figure, Target
@@ -55,7 +56,7 @@ class Data(Tab):
         self.exclude, self.undo = QPushButton("Exclude"), QPushButton("Undo")
         set_tip(self.exclude, "Leave the selected tokens out of the study (Delete). The file is not changed.")
         self.space, self.table = Card("Vowel space"), TableView(workspace.jobs)
-        self.notes = Notes(3)
+        self.notes = Notes()
         body = splitter("data", True, {self.space: 62, framed(self.notes, self.table): 38})
         layout = column(row(self.account, self.exclude, self.undo, STRETCH, self.listing), VowelRow(workspace), body)
         layout.setStretchFactor(body, 1)
@@ -101,7 +102,7 @@ class Data(Tab):
         subject = Subject(document.prepared, listed, review.left_out if review and self.listing.value else None)
         if subject != self._asked:
             self._asked = subject
-            self.notes.setPlainText("\n".join(review.notes if review else ()) or "Nothing was left out.")
+            self.notes.show_notes((review and review.notes) or ["Nothing was left out."], most_lines=3)
             self.work("table", lambda _: subject.listing(), partial(self._show_table, subject))
         self._follow_focus()
 
@@ -122,7 +123,7 @@ class Data(Tab):
         index, picked = self._index(), self.workspace.focus.tokens
         if index is not None and self._selected_tokens(index) != picked:
             rows = np.flatnonzero(np.isin(index, picked[:1]))
-            self.table.select_row(int(rows[0]) if len(rows) else None)
+            self.table.select_rows(rows[:1].tolist())
 
     def _pick_rows(self) -> None:
         index = self._index()

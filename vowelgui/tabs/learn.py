@@ -24,7 +24,7 @@ _LAYERS = {
     "tokens": "Tokens",
     "ellipses": "95% ellipses",
     "territory": "Territory: what is heard where",
-    "misheard": "Rings around misheard tokens",
+    "misheard": "Rings around misheard held-out tokens",
     "arrows": "Mean trajectories",
 }
 
@@ -53,13 +53,12 @@ class Learn(Tab):
         self._make_controls()
         self.space = Card("Vowel space", self.find_misheard, self.layers)
         self.overview, self.accuracy, self.detail = Card("", self.cue), Card(""), Card("", self.detail_kind)
-        self.vowels, self.transport = VowelRow(workspace), Transport(workspace, self.playback)
+        self.vowels, self.transport = VowelRow(workspace), Transport(self.state)
         left = splitter("learn-left", True, {self.space: 64, self.accuracy: 36})
         right = splitter("learn-right", True, {self.overview: 50, self.detail: 50})
         cards = splitter("learn", False, {left: 53, right: 47})
-        controls = row(
-            self.account, self.condition, self.axes_label, *self.axes, STRETCH, self.which_beside, self.side_by_side
-        )
+        choices = self.account, self.condition, self.fold, self.number, self.axes_label, *self.axes
+        controls = row(*choices, STRETCH, self.which_beside, self.side_by_side)
         layout = column(controls, self.vowels, cards, self.transport)
         layout.setStretchFactor(cards, 1)
         self.setLayout(layout)
@@ -81,15 +80,31 @@ class Learn(Tab):
         self.account.setEnabled(not state.beside)
         self.condition.show_options(state.conditions, state.condition)
         self.condition.setVisible(len(state.conditions) > 1)
+        for choice, options, value in (
+            (self.fold, state.folds, state.fold),
+            (self.number, state.numbers, state.number),
+        ):
+            choice.show_options(options, value)
+            choice.setVisible(len(options) > 1)
         self.cue.show_options({None: "All cues"} | {cue: cue for cue in state.condition.cues}, state.cue)
         details = views_of(model, "detail")
-        self.detail_kind.show_options({name: view.title for name, view in details.items()}, state.detail)
+        detail = state.detail if state.detail in details else next(iter(details))
+        self.detail_kind.show_options({name: view.title for name, view in details.items()}, detail)
         self.detail_kind.setVisible(len(details) > 1)
         self._offer_axes()
 
-        self.overview.heading.setText(state.listener_view("overview").heading)
-        self.detail.heading.setText(state.listener_view("detail").heading)
-        self.accuracy.heading.setText("Accuracy so far" if self.playback.total or not state.watched else "Accuracy")
+        for card, view in (
+            (self.overview, state.listener_view("overview")),
+            (self.detail, state.listener_view("detail")),
+        ):
+            card.set_heading(view.heading, view.terms)
+        if self.playback.total or not state.watched:
+            self.accuracy.set_heading("Accuracy so far", ("Fold", "Learner", "Normalizer"))
+        else:
+            self.accuracy.set_heading("Accuracy", ("Fold", "Normalizer"))
+        # The other learners are trained again only for one who looks, and only after a whole run.
+        is_finished = state.results and state.results.complete and not self.workspace.training
+        state.learners.ask_for_spreads(state.account if is_finished else None)
         self.find_misheard.setVisible(model is not None and not state.beside)
         self.which_beside.setVisible(bool(state.beside))
         self.side_by_side.setText("One at a time" if state.beside else "Side by side")
@@ -103,10 +118,13 @@ class Learn(Tab):
 
     def _make_controls(self) -> None:
         state = self.state
-        self.account = Choice("The normalizer to show", 14)
+        self.account = Choice("The normalizer to show", 11)
         self.condition = Choice("The listener, cue set and subset to show", 24)
         self.cue, self.detail_kind = Choice("The cue to show", 6), Choice("What this panel shows", 8)
+        self.fold, self.number = Choice("The fold to watch", 4), Choice("The learner to watch", 7)
         for name, choice in (
+            ("fold", self.fold),
+            ("number", self.number),
             ("account", self.account),
             ("condition", self.condition),
             ("cue", self.cue),
@@ -123,7 +141,7 @@ class Learn(Tab):
         self.side_by_side = link("Side by side", self._toggle_beside, "Up to four normalizers at the same trial")
         self.which_beside = link("Which", self.beside_menu)
         self.find_misheard = link(
-            "Find misheard", self._find_misheard, "Pick the next token that this listener mishears"
+            "Find misheard", self._find_misheard, "Pick the next held-out token that this listener mishears"
         )
 
     def _offer_axes(self) -> None:
@@ -159,7 +177,7 @@ class Learn(Tab):
 
         def show(token: int | None) -> None:
             if token is None:
-                self.workspace.message.emit("At this trial, none of the tokens drawn is misheard.")
+                self.workspace.message.emit("At this trial, none of the held-out tokens is misheard.")
             else:
                 self.state.explain(frame.account, token)
 

@@ -19,12 +19,19 @@ class Theme:
     border: str
     accent: str
     warning: str
+    # The two ends of a scale that has a middle.
+    below: str
+    above: str
     is_dark: bool = False
     white: str = "#ffffff"
 
 
-LIGHT = Theme("#f2f3f6", "#ffffff", "#1d2330", "#626b7b", "#eceef2", "#cfd4dd", "#2563d8", "#fff3d6")
-DARK = Theme("#191c22", "#22262e", "#e7eaf0", "#9ea7b6", "#2f343e", "#444b59", "#4a8cf0", "#4a3c17", is_dark=True)
+LIGHT = Theme(
+    "#f2f3f6", "#ffffff", "#1d2330", "#626b7b", "#eceef2", "#cfd4dd", "#2563d8", "#fff3d6", "#0b3d5c", "#b3945a"
+)
+DARK = Theme(
+    "#191c22", "#22262e", "#e7eaf0", "#9ea7b6", "#2f343e", "#444b59", "#4a8cf0", "#4a3c17", "#b5e0f5", "#8a6a30", True
+)
 
 # The first dozen differ most, since most languages need no more.
 _PALETTE = (

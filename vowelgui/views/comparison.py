@@ -61,8 +61,8 @@ class Comparison:
                 is_lowest = len(plots) + columns >= len(ordered)
                 own_y = y if condition is line[0] else y.unlabelled()
                 plots.append(self._plot(condition, x._replace(labelled=is_lowest), own_y, subsets > 1))
-        width = 50 + columns * max(150, 12 * len(self._accounts) * self._slots**0.5)
-        return Figure(plots, (1,) * columns, self._legend(), least_size=(int(width), 125 + 88 * len(lines)))
+        width = 50 + columns * max(150, len(self._accounts) * max(12, 6.7 * self._slots))
+        return Figure(plots, (1,) * columns, self._legend(), least_size=(int(width), 125 + 78 * len(lines)))
 
     @cached_property
     def _rows(self) -> list[Row]:
@@ -89,7 +89,8 @@ class Comparison:
 
     @property
     def _pitch(self) -> float:
-        return min(0.3, 0.8 / self._slots)
+        # In a crowded panel the points need more of the room, to keep clear of each other.
+        return min(0.3 if len(self._accounts) <= 8 else 0.42, 0.84 / self._slots)
 
     def _place(self, account: str, slot: int) -> float:
         return self._accounts.index(account) + self._pitch * (slot - (self._slots - 1) / 2)
@@ -117,7 +118,7 @@ class Comparison:
         if chance > y.start:
             marks.append(Rule(y=chance, dashes=DASHED, label=f"chance {chance:.2g}%", alpha=0.7))
         else:
-            title += f" (chance {chance:.2g}%)"
+            title += f", chance {chance:.2g}%"
         marks += self._marks(rows, places)
 
         def pick(frame: Frame, px: float, py: float) -> Target | None:
@@ -144,7 +145,9 @@ class Comparison:
             figures = {row["normalizer"]: 100 * row[column] for row in rows if np.isfinite(row[column])}
             beside = [self._place(account, len(self._listeners) + i) for account in figures]
             shape = _PUBLISHED_SHAPES[i]
-            marks.append(Points(beside, list(figures.values()), "muted", size, shape, is_open=True, key=(*key, column)))
+            # Under our own points, so that it can hide none.
+            theirs = Points(beside, list(figures.values()), "muted", size - 1, shape, is_open=True, key=(*key, column))
+            marks.insert(0, theirs)
         # The first listener's number stands to the left, and any other's to the right.
         aligns = [float(self._slots > 1 and row["model"] == self._listeners[0]) for row in rows]
         numbers = [Text(x, y, f"{y:.1f}", align=align) for x, y, align in zip(places, percent, aligns, strict=True)]

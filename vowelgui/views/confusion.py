@@ -1,12 +1,14 @@
 """Which vowels are taken for which, and how well each is heard."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from core.groups import mean_by
 from core.normalization import ACCOUNTS
+from core.words import listed
 from vowelgui.views.bars import bars
 from vowelgui.views.colours import vowel_colours
 from vowelgui.views.figure import Axis, Entry, Figure, Plot, Target
@@ -18,64 +20,137 @@ if TYPE_CHECKING:
 
 # With more vowels than this, no cell has room for its number.
 _MOST_NUMBERED = 80
+_MOST_NAMED = 3
+
+
+class Changes(NamedTuple):
+    """The confusions of two cells, in percent of each row, over the vowels that both have."""
+
+    names: list[str]
+    before: np.ndarray
+    after: np.ndarray
+
+    @classmethod
+    def between(cls, earlier: "Cell", later: "Cell") -> "Changes":
+        names = [name for name in _around_the_space(later) if name in earlier.condition.vowel.names]
+        return cls(names, _percent(earlier, names), _percent(later, names))
+
+    @property
+    def points(self) -> np.ndarray:
+        return self.after - self.before
+
+    def sentence(self) -> str:
+        """Name the confusions that changed most."""
+        sizes = np.abs(np.nan_to_num(self.points)) * (1 - np.eye(len(self.names)))
+        largest = zip(*np.unravel_index(np.argsort(-sizes, None)[:_MOST_NAMED], sizes.shape), strict=True)
+        parts = [
+            f"{self.names[i]} heard as {self.names[j]} ({self.before[i, j]:.0f}% → {self.after[i, j]:.0f}%)"
+            for i, j in largest
+            if sizes[i, j] >= 0.5
+        ]
+        return f"Changed most: {listed(parts)}." if parts else "No confusion changed by half a point."
 
 
 def confusion(cell: "Cell", marked: str | None) -> Figure:
     """Return a cell's confusions as a matrix, beside each vowel's accuracy. `marked` is the picked vowel."""
-    order, colours = _around_the_space(cell), vowel_colours(cell.design.prepared)
-    names, counts = [cell.condition.vowel.names[v] for v in order], cell.confusion[np.ix_(order, order)]
-    totals = counts.sum(1, keepdims=True)
-    percent = 100 * np.divide(counts, totals, out=np.full_like(counts, np.nan), where=totals > 0)
-    # The square root keeps rare confusions visible.
-    strength, span = np.sqrt(np.nan_to_num(percent).clip(0, 100) / 100), (-0.5, len(names) - 0.5)
-    numbers = [
-        Text(heard, said, f"{percent[said, heard]:.0f}", "white" if strength[said, heard] > 0.7 else "text", 12)
-        for said, heard in (np.argwhere(percent >= 0.5) if len(names) <= _MOST_NUMBERED else ())
-    ]
-    marks: list[Mark] = [Image(np.zeros(percent.shape, int), strength, ["accent"], span, span, key=cell)]
-    marks.append(Numbers(numbers, (1.1, 1), key=cell))
-    marked = marked if marked in names else None
-    if marked:
-        marks += [
-            Rule(y=names.index(marked) + side, colour=colours[marked], width=1.5, on_paper=False)
-            for side in (-0.5, 0.5)
-        ]
+    names, colours = _around_the_space(cell), vowel_colours(cell.design.prepared)
+    percent, totals = _percent(cell, names), dict(zip(cell.condition.vowel.names, cell.confusion.sum(1), strict=True))
 
-    def pick(frame: Frame, px: float, py: float) -> Target:
-        heard, said = np.clip(np.rint(frame.values(px, py)), 0, len(names) - 1).astype(int)
-        if not totals[said, 0]:
-            return Target(f"{names[said]} was not tested.", names[said])
-        count = f"{counts[said, heard]:,.1f} of {totals[said, 0]:,.0f} tokens"
-        return Target(f"{names[said]} heard as {names[heard]}: {percent[said, heard]:.1f}% ({count})", names[said])
+    def describe(said: int, heard: int) -> str:
+        share, total = percent[said, heard], totals[names[said]]
+        return f"{share:.1f}% ({share * total / 100:,.1f} of {total:,.0f} tokens)"
 
-    axes = Axis.of_categories(names, "Heard (% of row)"), Axis.of_categories(names, "Intended", reverse=True)
-    matrix = Plot(*axes, marks, caption=cell_title(cell), pick=pick)
-    targets = [Target(vowel=name) for name in names]
+    matrix = _matrix(names, percent, False, describe, colours.get(marked or ""), marked, cell)
+    targets, marked = [Target(vowel=name) for name in names], marked if marked in names else None
     correct = bars(names, percent.diagonal(), [colours[name] for name in names], "Correct (%)", targets, marked)
     correct = replace(
         correct, x=correct.x._replace(ticks=((0, "0"), (50, "50"), (100, "100"))), y=correct.y.unlabelled()
     )
-    legend, side = [Entry(name, colours[name], "square") for name in names], min(9 * len(names), 1200)
-    return Figure(
-        [matrix, correct], (4, 1), legend, legend_on_screen=False, least_size=(int(side * 1.25) + 85, side + 76)
-    )
+    legend, side = [Entry(name, colours[name], "square") for name in names], _least_side(names)
+    plots = [replace(matrix, caption=cell_title(cell)), correct]
+    return Figure(plots, (4, 1), legend, legend_on_screen=False, least_size=(int(side * 1.25) + 85, side + 76))
+
+
+def confusion_changes(earlier: "Cell", later: "Cell", marked: str | None) -> Figure:
+    """Return the later cell's confusions less the earlier one's."""
+    changes, colours = Changes.between(earlier, later), vowel_colours(later.design.prepared)
+    if not changes.names:
+        return Figure(message="The two have no vowel in common.")
+
+    def describe(said: int, heard: int) -> str:
+        return f"{changes.before[said, heard]:.1f}% → {changes.after[said, heard]:.1f}%"
+
+    matrix = _matrix(changes.names, changes.points, True, describe, colours.get(marked or ""), marked, (earlier, later))
+    side, caption = _least_side(changes.names), "{1} − {0} (blue: more, brown: less)".format(*contrast(earlier, later))
+    return Figure([replace(matrix, caption=caption)], least_size=(side + 85, side + 76))
+
+
+def contrast(first: "Cell", second: "Cell") -> tuple[str, str]:
+    """Name two cells by all that sets them apart."""
+    parts = [(a, b) for a, b in zip(_title_parts(first), _title_parts(second), strict=True) if a != b]
+    return ", ".join(a for a, _ in parts), ", ".join(b for _, b in parts)
 
 
 def cell_title(cell: "Cell") -> str:
     """Name a cell by its account and cues, and by its subset and listener where there are several."""
-    key, variants = cell.key, cell.design.study.variants
-    parts = [ACCOUNTS[key.normalizer].label, key.cues]
-    if key.subset != "all":
-        parts.append(key.subset)
-    if len(variants) > 1:
-        parts.append(variants[key.model].title)
-    return ", ".join(parts)
+    account, cues, subset, listener = _title_parts(cell)
+    parts = [account, cues] if subset == "all" else [account, cues, subset]
+    return ", ".join([*parts, listener] if len(cell.design.study.models) > 1 else parts)
 
 
-def _around_the_space(cell: "Cell") -> np.ndarray:
+def _title_parts(cell: "Cell") -> tuple[str, str, str, str]:
+    key = cell.key
+    return ACCOUNTS[key.normalizer].label, key.cues, key.subset, cell.design.study.variants[key.model].title
+
+
+def _matrix(
+    names: list[str],
+    values: np.ndarray,
+    is_change: bool,
+    describe: Callable[[int, int], str],
+    colour: str | None,
+    marked: str | None,
+    key: Hashable,
+) -> Plot:
+    """Plot intended × heard, in percent or in points of change. The `marked` vowel's row is ruled in its colour."""
+    sizes, span = np.abs(np.nan_to_num(values)), (-0.5, len(names) - 0.5)
+    # The square root keeps rare confusions visible.
+    strength = np.sqrt((sizes / (max(sizes.max(), 10) if is_change else 100)).clip(0, 1))
+    numbers = []
+    for said, heard in np.argwhere(sizes > 0.5) if len(names) <= _MOST_NUMBERED else ():
+        text = format(values[said, heard], "+.0f" if is_change else ".0f").replace("-", "−")
+        is_dark = strength[said, heard] > 0.7 and values[said, heard] > 0
+        numbers.append(Text(heard, said, text, "white" if is_dark else "text", 12))
+    marks: list[Mark] = [Image((values < 0).astype(int), strength, ["accent", "above"], span, span, key=key)]
+    marks.append(Numbers(numbers, (1.1, 1), key=key))
+    if colour and marked in names:
+        marks += [Rule(y=names.index(marked) + side, colour=colour, width=1.5, on_paper=False) for side in (-0.5, 0.5)]
+
+    def pick(frame: Frame, px: float, py: float) -> Target:
+        heard, said = np.clip(np.rint(frame.values(px, py)), 0, len(names) - 1).astype(int)
+        if np.isnan(values[said, heard]):
+            return Target(f"{names[said]} was not tested.", names[said])
+        return Target(f"{names[said]} heard as {names[heard]}: {describe(said, heard)}", names[said])
+
+    across = Axis.of_categories(names, "Heard (change in % of row)" if is_change else "Heard (% of row)")
+    return Plot(across, Axis.of_categories(names, "Intended", reverse=True), marks, pick=pick)
+
+
+def _least_side(names: list[str]) -> int:
+    return min(9 * len(names), 1200)
+
+
+def _percent(cell: "Cell", names: list[str]) -> np.ndarray:
+    """Return intended × heard for these vowels, in percent of each one's tests. A vowel with none has NaN."""
+    order = [cell.condition.vowel.names.index(name) for name in names]
+    counts, totals = cell.confusion[order][:, order], cell.confusion[order].sum(1, keepdims=True)
+    return 100 * np.divide(counts, totals, out=np.full_like(counts, np.nan), where=totals > 0)
+
+
+def _around_the_space(cell: "Cell") -> list[str]:
     """Order the vowels from close front through open to close back, which brings confusions near the diagonal."""
     vowel, tokens, rows = cell.condition.vowel, cell.design.tokens, cell.condition.rows
     f1, f2 = (
         np.nan_to_num(mean_by(vowel.codes, np.log(tokens.cues[cue][rows]), len(vowel.names))) for cue in ("F1", "F2")
     )
-    return np.argsort(np.arctan2(f2.mean() - f2, f1 - f1.mean()), kind="stable")
+    return [vowel.names[v] for v in np.argsort(np.arctan2(f2.mean() - f2, f1 - f1.mean()), kind="stable")]

@@ -24,13 +24,13 @@ class Rule(Mark):
     width: float = 1
     dashes: tuple[float, ...] = ()
     label: str = ""
-    # The x at which a level rule's label ends, if not at the plot's edge.
-    label_end: float | None = None
+    # The x at which a level rule starts and ends, if not at the plot's edges.
+    span: tuple[float, float] | None = None
 
     def in_frame(self, frame: Frame) -> Sequence[Mark]:
         if self.y is not None:
-            line = Line(frame.x, [self.y] * 2, self.colour, self.width, self.dashes, alpha=self.alpha)
-            end = frame.right if self.label_end is None else frame.px(self.label_end)
+            line = Line(self.span or frame.x, [self.y] * 2, self.colour, self.width, self.dashes, alpha=self.alpha)
+            end = frame.px(self.span[1]) if self.span else frame.right
             label = Text(*frame.values(end - 3, frame.py(self.y) - 7), self.label, "muted", 10, align=1)
         else:
             line = Line(np.full(2, self.x), frame.y, self.colour, self.width, self.dashes, alpha=self.alpha)
@@ -190,15 +190,19 @@ class EndLabels(Mark):
         # The mean of pushing all down and pushing all up spreads a crowd to both sides.
         tops = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2
         rows = tops.clip(frame.top + pitch / 2, frame.bottom - pitch / 2 - steps[-1]) + steps
-        placed, ties = [], []
+        placed, ties, grounds = [], [], []
         for text, row in zip(texts, rows, strict=True):
             start = frame.px(text.x)
             x, y = frame.values([start, start + 8, np.nan], [frame.py(text.y), row, np.nan])
             words = frame.elided(text.text, frame.right - start - 10, text.size, text.bold)
             placed.append(text._replace(x=frame.values(start + 10, row)[0], y=y[1], text=words, align=0))
             ties.append([x, y])
+            right = start + 12 + frame.text_width(words, text.size, text.bold)
+            grounds.append(np.concatenate(frame.values([start + 9, right], [row - pitch / 2, row + pitch / 2])))
         x, y = np.hstack(ties)
-        return [Line(x, y, "muted", 0.7), Texts(placed)]
+        # So that no line of the plot strikes a label through.
+        x0, x1, y0, y1 = np.transpose(grounds)
+        return [Boxes(x0, x1, y0, y1, ["ground"] * len(placed), alpha=0.85), Line(x, y, "muted", 0.7), Texts(placed)]
 
 
 def _clear_places(frame: Frame, points: np.ndarray, halves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

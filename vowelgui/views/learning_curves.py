@@ -9,13 +9,13 @@ from core.normalization import ACCOUNTS
 from vowelgui.views.colours import family_colour
 from vowelgui.views.figure import Axis, Entry, Figure, Plot, Target
 from vowelgui.views.fitted import DASHED, EndLabels, Rule
-from vowelgui.views.marks import Frame, Line, Mark, Points, Text
-from vowelgui.views.rankings import cursor, log_trial, trial_axis
+from vowelgui.views.marks import Area, Frame, Line, Mark, Points, Text
+from vowelgui.views.scales import TrialScale
 
 if TYPE_CHECKING:
-    from core.evaluation.curves import Curve
+    from core.evaluation.curves import Curve, Spread
 
-# Accounts of one family share a colour, and differ in these.
+# Accounts that share a colour differ in these.
 _DASHES: tuple[tuple[float, ...], ...] = ((), (4, 2), (1.2, 1.5), (5, 2, 1.2, 2), (8, 3))
 
 
@@ -37,18 +37,37 @@ def account_lines(accounts: Iterable[str]) -> dict[str, Entry]:
 
 
 def curves_figure(
-    curves: Mapping[str, "Curve"], shown: str, trial: int, last: int, chance: float, title: str, caption: str
+    curves: Mapping[str, "Curve"],
+    spreads: Mapping[str, "Spread"],
+    shown: str,
+    trial: int,
+    scale: TrialScale,
+    chance: float,
+    title: str,
+    caption: str,
 ) -> Figure:
-    """Return each account's curve up to a trial, with its reading there. The `shown` account stands out."""
-    styles, now = account_lines(curves), float(log_trial(trial))
-    current = {name: 100 * curve.at(trial) for name, curve in curves.items()}
-    # Its label keeps out of the room at the right, which the curves' names take.
-    level = Rule(y=100 * chance, dashes=DASHED, label="chance", label_end=float(log_trial(last)), alpha=0.7)
-    marks: list[Mark] = [level, cursor(now)]
+    """Return each account's curve up to a trial, with its reading there, over the spread of its peers.
+
+    Colour is left to the vowels, which are on the same screen. The `shown` account is in full ink.
+    """
+    now, current = float(scale.place(trial)), {name: 100 * curve.at(trial) for name, curve in curves.items()}
+    styles = {
+        name: Entry(
+            ACCOUNTS[name].label, "text" if name == shown else "muted", "line", dashes=_DASHES[i % len(_DASHES)]
+        )
+        for i, name in enumerate(curves)
+    }
+    level = Rule(y=100 * chance, dashes=DASHED, label="chance", span=(1, float(scale.place(scale.last))), alpha=0.7)
+    marks: list[Mark] = [level, scale.stage_marks(is_labelled=False), scale.cursor(trial)]
+    for name, spread in spreads.items():
+        x, low = _up_to(now, scale.place(spread.trials), 100 * spread.low)
+        _, high = _up_to(now, scale.place(spread.trials), 100 * spread.high)
+        outline = np.append(x, x[::-1]), np.append(low, high[::-1])
+        marks.append(Area(*outline, "accent" if name == shown else "muted", alpha=0.25 if name == shown else 0.16))
     for name in sorted(curves, key=lambda name: name == shown):
-        past, style = curves[name].trials < trial, styles[name]
-        x, y = [*log_trial(curves[name].trials[past]), now], [*100 * curves[name].accuracy[past], current[name]]
-        marks.append(Line(x, y, style.colour, 2.6 if name == shown else 1.4, style.dashes))
+        x, y = _up_to(now, scale.place(curves[name].trials), 100 * curves[name].accuracy)
+        y[-1] = current[name]
+        marks.append(Line(x, y, styles[name].colour, 2 if name == shown else 1.2, styles[name].dashes))
     ranked = sorted(curves, key=lambda name: (name != shown, -current[name]))
     colours, percent = [styles[name].colour for name in ranked], [current[name] for name in ranked]
     marks.append(Points([now] * len(ranked), percent, colours, 6, codes=np.arange(len(ranked))))
@@ -58,15 +77,15 @@ def curves_figure(
     marks.append(EndLabels(readings))
 
     def pick(frame: Frame, px: float, py: float) -> Target:
-        at = round(10 ** min(frame.values(px, py)[0], now) - 10)
-        name = min(curves, key=lambda name: abs(frame.py(100 * curves[name].at(max(at, 0))) - py))
-        return Target(f"{styles[name].label}: {curves[name].at(max(at, 0)):.1%}", value=name)
+        x = min(frame.values(px, py)[0], now)
+        there = {name: np.interp(x, scale.place(each.trials), each.accuracy) for name, each in curves.items()}
+        name = min(there, key=lambda name: abs(frame.py(100 * there[name]) - py))
+        return Target(f"{styles[name].label}: {there[name]:.1%}", value=name)
 
-    plot = Plot(with_room_for_names(trial_axis(last)), Axis(0, 100, title), marks, caption=caption, pick=pick)
+    plot = Plot(scale.axis(has_names=True), Axis(0, 100, title), marks, caption=caption, pick=pick)
     return Figure([plot], legend=list(styles.values()), legend_on_screen=False)
 
 
-def with_room_for_names(axis: Axis) -> Axis:
-    """Lengthen an axis of trials, so that lines can be named at their ends."""
-    ticks = tuple(tick for tick in axis.ticks or () if tick[0] <= axis.end)
-    return axis._replace(end=axis.end + 0.45 * (axis.end - axis.start), ticks=ticks)
+def _up_to(now: float, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the part of a line that ends at an x."""
+    return np.append(x[x < now], now), np.append(y[x < now], np.interp(now, x, y))

@@ -1,41 +1,44 @@
 """All that the Learn tab shows, for one moment of one learner."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
-
-import numpy as np
 
 from core.data.preparation import Prepared
 from core.errors import InputError
 from core.models import Model
+from core.models.gla import Grammar
+from core.models.gla.grammar import History
 from core.normalization import ACCOUNTS, Normalizer
 from core.study import Study
 from core.study.view import View
 from vowelgui.views.bars import bars
-from vowelgui.views.colours import family_colour, vowel_colours
+from vowelgui.views.colours import vowel_colours
 from vowelgui.views.figure import Entry, Figure, Plot, Target
+from vowelgui.views.heard import Heard
 from vowelgui.views.learning_curves import correct_title, curves_figure
+from vowelgui.views.scales import TrialScale
 from vowelgui.views.space import Space
 from vowelgui.views.vowel_space import Focus, Sound, VowelSpace
 
 if TYPE_CHECKING:
-    from core.evaluation.curves import Curve
+    from core.evaluation.curves import Curve, Spread
     from core.evaluation.design import Condition, Design
     from core.evaluation.grid import Watched
+    from core.models.gla.replay import SingleTrial
 
 _MOST_LEGEND_ENTRIES = 12
 
 
-class Heard(NamedTuple):
-    """The sound whose hearing is explained."""
+class Step(NamedTuple):
+    """A single trial of one learner."""
 
-    # The model's cues.
-    x: np.ndarray
-    # The vowel that was meant, if it is a token.
-    said: str | None
-    title: str
+    trial: "SingleTrial"
+    # The position of its token in the dataset.
+    token: int
+    # The learner's first trials, each with its snapshot.
+    opening: History
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +55,10 @@ class PlaybackFrame:
     # The learner under each account.
     watched: Mapping[str, "Watched"] = field(default_factory=dict)
     snapshot: int = 0
+    # The single trial to show in place of the snapshot, for the accounts on show.
+    steps: Mapping[str, Step] = field(default_factory=dict)
     curves: Mapping[str, "Curve"] = field(default_factory=dict)
+    spreads: Mapping[str, "Spread"] = field(default_factory=dict)
     decision: str = "luce"
     sound: Sound | None = None
     # The only cue to show, and the constraint under the pointer.
@@ -73,32 +79,40 @@ class PlaybackFrame:
     @property
     def trial(self) -> int | None:
         """How many tokens the learners have heard, if they learn trial by trial."""
+        if self.steps:
+            return next(iter(self.steps.values())).trial.number
         trials = next((each.model.trials for each in self.watched.values()), ())
         return int(trials[min(self.snapshot, len(trials) - 1)]) if len(trials) else None
 
     @cached_property
     def heard(self) -> Heard:
-        """The picked token or sound. Some token stands in while nothing is picked."""
+        """The picked token or sound, or else the token of the single trial. With none of them, some token stands in."""
         space, cues, sound = self.shown.space, len(self.model.cues), self.shown.picked()
-        found = space.find(self.focus.tokens[:1])
+        found, step = space.find(self.shown.focus.tokens[:1]), self._followed(self.account)
+        if len(found) and step:
+            title = f"Trial {step.trial.number:,}: {space.name(found[0])}"
+            return Heard.of_token(space, found[0], cues)._replace(title=title, trial=step.trial)
         if len(found):
-            return Heard(space.x[found[0], :cues], space.vowel[found[0]], space.name(found[0]))
+            return Heard.of_token(space, found[0], cues)
         if sound is not None:
-            return Heard(sound[:cues], None, "The clicked sound")
-        some = space.drawn[0]
-        return Heard(space.x[some, :cues], space.vowel[some], f"{space.name(some)} (click for another)")
+            return Heard.of_sound(space, sound[:cues])
+        some = space.drawn[space.drawn_tests.argmax()]
+        return Heard.of_token(space, some, cues)._replace(title=f"{space.name(some)} (click for another)")
 
     def vowel_space(self, account: str) -> VowelSpace:
         """Return an account's tokens as its learner met them, or as they are if there is none."""
-        watched = self.watched.get(account)
-        if self.design and watched:
-            space, model = (
-                _trained_space(self.design, account, watched.condition, watched.fold),
-                watched.model.at(self.snapshot),
-            )
+        watched, focus = self.watched.get(account), self.focus
+        if not self.design or not watched:
+            space = _preview(self.prepared, account, self.cues, self.study.duration, self.study.dynamics)
+            return VowelSpace(space, vowel_colours(space.prepared), self.view, focus, None, self.sound)
+        space, model = _trained_space(self.design, account, watched.condition, watched.fold), watched.model
+        if account in self.steps and isinstance(model, Grammar):
+            model = replace(model, rankings=self.steps[account].trial.rankings)
         else:
-            space, model = _preview(self.prepared, account, self.cues, self.study.duration, self.study.dynamics), None
-        return VowelSpace(space, vowel_colours(space.prepared), self.view, self.focus, model, self.sound)
+            model = model.at(self.snapshot)
+        if step := self._followed(account):
+            focus = focus._replace(tokens=(step.token,))
+        return VowelSpace(space, vowel_colours(space.prepared), self.view, focus, model, self.sound)
 
     def space_figure(self) -> Figure:
         """Return the vowel space of the account on show, or of those side by side."""
@@ -123,21 +137,35 @@ class PlaybackFrame:
             return Figure(message="Press Train to watch a listener learn these vowels.")
         if not self.curves:
             return Figure()
-        watched, folds, title = next(iter(self.watched.values())), self.design.folds, correct_title([self.decision])
-        caption = "Held-out tokens" if folds.kind == "tokens" else "Held-out talkers"
-        if len(folds) > 1:
-            caption += f", {'draw' if folds.kind == 'draws' else 'fold'} {watched.fold + 1} of {len(folds)}"
+        watched, title = next(iter(self.watched.values())), correct_title([self.decision])
+        caption = "Held-out tokens" if self.design.folds.kind == "tokens" else "Held-out talkers"
+        if len(self.design.folds) > 1:
+            caption += f", {self.design.folds.noun} {watched.fold + 1}"
+        if spread := next(iter(self.spreads.values()), None):
+            caption += (
+                f" · band: range of {spread.learners} {self.design.folds.noun if spread.is_over_folds else 'learner'}s"
+            )
         if self.trial is not None:
-            last = int(watched.model.planned_trials[-1])
-            return curves_figure(self.curves, self.account, self.trial, last, watched.condition.chance, title, caption)
+            scale, chance = (
+                TrialScale(watched.model.stages, int(watched.model.planned_trials[-1])),
+                watched.condition.chance,
+            )
+            return curves_figure(self.curves, self.spreads, self.account, self.trial, scale, chance, title, caption)
         names = sorted(self.curves, key=lambda name: -self.curves[name].at(0))
-        labels, colours = [ACCOUNTS[name].label for name in names], [family_colour(name) for name in names]
+        labels, colours = [ACCOUNTS[name].label for name in names], ["muted"] * len(names)
         percent, targets = [100 * self.curves[name].at(0) for name in names], [Target(value=name) for name in names]
         plot = bars(labels, percent, colours, title, targets, ACCOUNTS[self.account].label, caption)
         legend = [Entry(label, colour, "square") for label, colour in zip(labels, colours, strict=True)]
         return Figure([plot], legend=legend, legend_on_screen=False, least_size=(0, 60 + 13 * len(names)))
 
+    def _followed(self, account: str) -> Step | None:
+        """Return the account's single trial, unless the user has picked another sound to look at."""
+        return None if self.focus.tokens or self.sound else self.steps.get(account)
+
     def _title(self, account: str) -> str:
+        if step := self._followed(account):
+            vowels = self.watched[account].model.vowels
+            return f"{ACCOUNTS[account].label}: {vowels[step.trial.intended]} heard as {vowels[step.trial.heard]}"
         if account not in self.curves:
             return ACCOUNTS[account].label
         return f"{ACCOUNTS[account].label}: {self.curves[account].at(self.trial or 0):.1%} correct"
@@ -151,4 +179,5 @@ def _preview(prepared: Prepared, account: str, cues: tuple[str, ...], duration: 
 
 @lru_cache(maxsize=5)
 def _trained_space(design: "Design", account: str, condition: "Condition", fold: int) -> Space:
-    return Space.of(design.prepared, design.normalizer(account, fold), condition.cues, condition.rows)
+    space = Space.of(design.prepared, design.normalizer(account, fold), condition.cues, condition.rows)
+    return replace(space, tests=design.folds.test(fold), trains=design.folds.train(fold))

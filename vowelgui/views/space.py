@@ -12,12 +12,14 @@ from core.data.preparation import Prepared
 from core.data.tracks import timed
 from core.errors import Unsupported
 from core.normalization import Normalizer
+from core.words import quoted
 
 # More dots than this only hide each other. Means and ellipses still come from every token.
 MOST_DOTS = 100_000
 # A token is a stray if it lies this share of the central 96%'s span beyond it.
 _STRAY_GAP = 0.3
 _DENSITY_POINTS = 200
+_WORD_COLUMNS = ("word", "word_label", "orthography", "item", "wort", "woord", "mot", "palabra", "palavra", "ord")
 
 
 def usual_axes(cues: tuple[Cue, ...]) -> tuple[str, str]:
@@ -36,6 +38,9 @@ class Space:
     rows: np.ndarray
     x: np.ndarray
     vowel: Labels
+    # Masks the prepared tokens that test the listener, and those that train it, once there is one.
+    tests: np.ndarray | None = None
+    trains: np.ndarray | None = None
 
     @classmethod
     def of(
@@ -65,6 +70,11 @@ class Space:
     def drawn(self) -> np.ndarray:
         """The positions to draw, in random order, so that no vowel covers another."""
         return np.random.default_rng(0).permutation(len(self.rows))[:MOST_DOTS]
+
+    @cached_property
+    def drawn_tests(self) -> np.ndarray:
+        """Masks the drawn tokens that the listener is tested on."""
+        return np.ones(len(self.drawn), bool) if self.tests is None else self.tests[self.rows[self.drawn]]
 
     @cached_property
     def drawn_x(self) -> np.ndarray:
@@ -133,8 +143,17 @@ class Space:
         return int(self._index[position])
 
     def name(self, position: int) -> str:
-        """Name a token by its vowel and talker."""
-        return f"{self.vowel[position]} by talker {self.prepared.tokens.talker[self.rows[position]]}"
+        """Name a token by its vowel, its word if the data has words, and its talker."""
+        dataset, talker = self.prepared.dataset, self.prepared.tokens.talker[self.rows[position]]
+        column = next((name for name in dataset.table if name.casefold() in _WORD_COLUMNS), None)
+        word = dataset.table[column][self.token(position)].as_py() if column else None
+        return f"{self.vowel[position]}{f' in {quoted(str(word))}' if word else ''} by talker {talker}"
+
+    def use(self, position: int) -> str:
+        """Say what a token is to the listener, as words to follow its name."""
+        if self.tests is not None and self.tests[self.rows[position]]:
+            return ", held out"
+        return ", trained on" if self.trains is not None and self.trains[self.rows[position]] else ""
 
     def measurements(self, position: int, measures: Iterable[str]) -> str:
         """List a token's raw values, such as "F1 300 Hz, F2 2280 Hz"."""

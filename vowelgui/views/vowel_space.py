@@ -13,7 +13,7 @@ from core.study.view import View
 from core.words import counted, listed
 from vowelgui.views.colours import colours_for
 from vowelgui.views.figure import Axis, Entry, Plot, Target
-from vowelgui.views.fitted import Arrow, Cloud, Means, Pinned, pinned
+from vowelgui.views.fitted import Arrow, Band, Cloud, Means, Pinned, pinned
 from vowelgui.views.marks import Frame, Image, Line, Mark, Points
 from vowelgui.views.space import MOST_DOTS, Space, usual_axes
 
@@ -78,6 +78,7 @@ class VowelSpace:
             if others := [cue for c, cue in enumerate(self.model.cues) if c not in self.axes]:
                 where = "the mean" if self.picked() is None else "the picked sound's"
                 captions.append(f"Territory at {where} {listed(others, 3)}")
+        marks += self._picked_bins()
         if view.tokens:
             marks += self._clouds()
             if len(space.rows) > MOST_DOTS:
@@ -87,9 +88,8 @@ class VowelSpace:
         if self.model and view.misheard:
             wrong = space.x[self._misheard(self.model)][:, self.axes]
             marks.append(Points(wrong[:, 0], wrong[:, 1], "text", 6.5, is_open=True, alpha=0.5))
-            captions.append(
-                "Rings: misheard" if len(space.rows) <= _MOST_RINGS else f"Rings: misheard, of {_MOST_RINGS:,}"
-            )
+            is_sample = space.drawn_tests.sum() > _MOST_RINGS
+            captions.append(f"Rings: misheard, of {f'{_MOST_RINGS:,}' if is_sample else 'the'} held-out tokens")
         marks += [*self._summaries(), *self._picks()]
         return Plot(x, y, marks, title, " · ".join(captions), self._pick, zooms=True)
 
@@ -98,7 +98,7 @@ class VowelSpace:
         return [Entry(name or "(empty)", colours[name]) for name in labels.names]
 
     def next_misheard(self) -> int | None:
-        """Return the dataset's position of the misheard token after the picked one."""
+        """Return the dataset's position of the misheard held-out token after the picked one."""
         tokens = [self.space.token(position) for position in self._misheard(self.model)] if self.model else []
         now = next((tokens.index(token) for token in self.focus.tokens[:1] if token in tokens), -1)
         return tokens[(now + 1) % len(tokens)] if tokens else None
@@ -185,9 +185,9 @@ class VowelSpace:
         return space.vowel.codes[space.drawn] == space.vowel.names.index(self.focus.vowel)
 
     def _misheard(self, model: Model) -> np.ndarray:
-        """Return the positions of some drawn tokens whose likeliest vowel is not their own."""
+        """Return the positions of some held-out tokens whose likeliest vowel is not their own."""
         space = self.space
-        drawn = space.drawn[:_MOST_RINGS][self._of_picked_vowel()[:_MOST_RINGS]]
+        drawn = space.drawn[space.drawn_tests & self._of_picked_vowel()][:_MOST_RINGS]
         if not len(drawn):
             return drawn
         heard = model.probabilities(space.x[drawn, : len(model.cues)]).argmax(1)
@@ -212,14 +212,30 @@ class VowelSpace:
         x, y = means[:, axes].T
         return [*marks, Means(x, y, names, colours, faded, key=(*key, self.focus.vowel))]
 
+    def _picked_bins(self) -> list[Mark]:
+        """Return a stripe along the picked sound's bin on each axis, since its constraints hold all along it."""
+        model, sound, stripes = self.model, self.picked(), list[Mark]()
+        if model is None or sound is None:
+            return stripes
+        for c, axis, is_across in zip(self.axes, self._limits, (True, False), strict=True):
+            if c < len(model.cues) and (ends := model.bin_of(c, sound[c])):
+                low, high = np.clip(ends, min(axis[:2]), max(axis[:2]))
+                x, y = ((low, high), None) if is_across else (None, (low, high))
+                stripes.append(Band(x, y, "text", alpha=0.09, on_paper=False))
+        return stripes
+
     def _picks(self) -> list[Mark]:
         """Return rings round the picked tokens or sound."""
-        points, sound = self.space.x[self.space.find(self.focus.tokens[:500])], self.picked()
+        found = self.space.find(self.focus.tokens[:500])
+        points, sound = self.space.x[found], self.picked()
         if not len(points) and sound is not None:
             points = sound[None]
         x, y = points[:, self.axes].T
         rings = (15.5, "ground"), (13, "text"), (11.5, "text"), (9, "ground")
-        return [Pinned(x, y, colour, size, is_open=True, on_paper=False) for size, colour in rings if len(points)]
+        marks: list[Mark] = [Pinned(x, y, colour, size, is_open=True, on_paper=False) for size, colour in rings]
+        if len(found) == 1:
+            marks.append(Pinned(x, y, self.colours[self.space.vowel[found[0]]], 8, on_paper=False))
+        return marks if len(points) else []
 
     def _pick(self, frame: Frame, px: float, py: float) -> Target:
         space, (a, b), account = self.space, self.axes, self.space.normalizer.account.name

@@ -6,10 +6,12 @@ from typing import Any, ClassVar, Literal, NamedTuple, get_args
 import numpy as np
 
 from core.models.gla.bins import Bins, distinct_rows
-from core.models.listener import Model
+from core.models.listener import Model, Stage
 
 Kind = Literal["ot", "harmonic", "maxent"]
 INITIAL_RANKING = 100.0
+# So many first trials can be watched close up, each with a snapshot of its own.
+OPENING = 100
 
 
 class Evaluation(NamedTuple):
@@ -24,6 +26,10 @@ class Evaluation(NamedTuple):
         """The kind as the compiled loops know it."""
         return get_args(Kind).index(self.kind)
 
+    def disharmonies(self, rankings: np.ndarray) -> np.ndarray:
+        """Return what each candidate is judged by, from … × cues × vowels of the rankings that they violate."""
+        return np.asarray(rankings.max(-2) if self.kind == "ot" else rankings.sum(-2))
+
 
 @dataclass(eq=False)
 class History:
@@ -32,12 +38,13 @@ class History:
     trials: np.ndarray
     # Snapshots × bins × vowels. Only the first `filled` are there yet.
     rankings: np.ndarray
+    stages: tuple[Stage, ...]
     filled: int = 1
 
 
 @dataclass(eq=False)
 class Grammar(Model):
-    views: ClassVar[tuple[str, ...]] = ("rankings", "profile", "tableau")
+    views: ClassVar[tuple[str, ...]] = ("rankings", "map", "profile", "tableau")
 
     evaluation: Evaluation
     cues: tuple[str, ...]
@@ -90,6 +97,9 @@ class Grammar(Model):
         before, after = np.floor((low - first) / width), np.ceil((high - first) / width)
         return first + width * np.arange(max(before, -20), min(after, len(self.bins.edges[cue]) + 20) + 1)
 
+    def bin_of(self, cue: int, value: float) -> tuple[float, float]:
+        return self.bins.bounds(self.bins.rows(np.full((1, len(self.cues)), value))[0, cue])
+
     @property
     def planned_trials(self) -> np.ndarray:
         return self.history.trials if self.history else np.zeros(0, int)
@@ -97,6 +107,10 @@ class Grammar(Model):
     @property
     def trials(self) -> np.ndarray:
         return self.history.trials[: self.history.filled] if self.history else np.zeros(0, int)
+
+    @property
+    def stages(self) -> tuple[Stage, ...]:
+        return self.history.stages if self.history else ()
 
     def at(self, snapshot: int) -> "Grammar":
         if self.history is None:

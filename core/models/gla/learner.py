@@ -9,7 +9,7 @@ from core.data.cues import Cue
 from core.errors import InputError
 from core.models.gla.bins import Bins
 from core.models.gla.grammar import INITIAL_RANKING, Evaluation, Grammar, History, Kind
-from core.models.listener import Decision, Listener, Model, Training, register
+from core.models.listener import Decision, Listener, Model, Stage, Training, register
 from core.monitor import Monitor
 from core.settings import about
 
@@ -31,12 +31,21 @@ class Binned(NamedTuple):
     pools: np.ndarray
 
 
+def pooled(training: Training) -> tuple[np.ndarray | slice, np.ndarray]:
+    """Return the order that puts the tokens into pools, and where those start: one for each vowel, or one for all."""
+    counts = np.bincount(training.vowel)
+    if training.counting == "tokens" or counts.min() == counts.max():
+        return slice(None), np.array([0, len(training.vowel)])
+    return np.argsort(training.vowel, kind="stable"), np.cumsum([0, *counts])
+
+
 @register
 class GLA(Listener, frozen=True, tag="gla"):
     title: ClassVar[str] = "Stochastic OT (GLA)"
     summary: ClassVar[str] = "Cue constraints, ranked by the Gradual Learning Algorithm"
     source: ClassVar[str] = "Escudero & Bion 2007"
     table: ClassVar[str] = "rankings"
+    terms: ClassVar[tuple[str, ...]] = ("Constraint", "Ranking", "Noise", "Plasticity")
     stochastic: ClassVar[bool] = True
     has_grammar: ClassVar[bool] = True
     usual_decision: ClassVar[Decision] = "luce"
@@ -97,6 +106,18 @@ class GLA(Listener, frozen=True, tag="gla"):
     def evaluation(self) -> Evaluation:
         return Evaluation(self.grammar, float(self.noise), self.test_trials)
 
+    @property
+    def schedule(self) -> tuple[Stage, ...]:
+        return tuple(
+            Stage(n * self.trials, (n + 1) * self.trials, float(self.plasticity * self.decrement**n))
+            for n in range(self.stages)
+        )
+
+    def loop_settings(self, stage: Stage) -> tuple[float, float, float, int, int]:
+        """Return a stage's plasticity and its SD, the noise, the kind and the rule, as the compiled loops take them."""
+        spread, rule = stage.plasticity * self.plasticity_spread, get_args(Rule).index(self.update_rule)
+        return stage.plasticity, spread, self.evaluation.noise, self.evaluation.code, rule
+
     def check(self) -> None:
         if self.noise < 0.001 and self.grammar != "maxent":
             raise InputError("Without evaluation noise all candidates would tie. Set it to 0.001 or more.")
@@ -120,12 +141,9 @@ class GLA(Listener, frozen=True, tag="gla"):
 
     def prepare(self, training: Training) -> Binned:
         bins = Bins.fit(training.x, self.bin_counts(training.cues))
-        rows, vowel = bins.rows(training.x), training.vowel.astype(np.uint16)
-        counts = np.bincount(vowel)
-        if training.counting == "tokens" or counts.min() == counts.max():
-            return Binned(training.cue_names, training.vowels, bins, rows, vowel, np.array([0, len(vowel)]))
-        order = np.argsort(vowel, kind="stable")
-        return Binned(training.cue_names, training.vowels, bins, rows[order], vowel[order], np.cumsum([0, *counts]))
+        order, pools = pooled(training)
+        rows, vowel = bins.rows(training.x[order]), training.vowel[order].astype(np.uint16)
+        return Binned(training.cue_names, training.vowels, bins, rows, vowel, pools)
 
     def learn(
         self,
@@ -142,27 +160,28 @@ class GLA(Listener, frozen=True, tag="gla"):
         rankings = np.full((len(rows), bins.starts[-1], len(vowels)), INITIAL_RANKING)
         when = self.snapshot_trials(snapshots)
         recorded = np.full((len(rows), len(when), *rankings.shape[1:]), INITIAL_RANKING, np.float32)
-        histories = [History(when, record) if snapshots else None for record in recorded]
+        histories = [History(when, record, self.schedule) if snapshots else None for record in recorded]
         grammars = [
             Grammar(self.evaluation, cues, vowels, p.bins, rankings[i], histories[i]) for i, p in enumerate(prepared)
         ]
 
-        # Whole blocks, so that where the loop pauses has no bearing on what it draws.
-        block = trials.block_trials(len(cues), len(vowels))
-        stride = block * max(1, _VISITS_PER_CALL // (block * len(cues) * len(vowels) * (len(rows) + 3)))
-        rule = get_args(Rule).index(self.update_rule)
-        for stage in range(self.stages):
-            step = float(self.plasticity * self.decrement**stage)
-            end = (stage + 1) * self.trials
-            for done in range(end - self.trials, end, stride):
-                until = min(done + stride, end)
-                trials.learn(
-                    rng, rankings, rows, vowel, pools, done, until, step, step * self.plasticity_spread,
-                    self.evaluation.noise, self.evaluation.code, rule, when, recorded,
-                )  # fmt: skip
+        stride = trials_per_call(len(cues), len(vowels), len(rows))
+        for stage in self.schedule:
+            settings = self.loop_settings(stage)
+            for done in range(stage.start, stage.end, stride):
+                until = min(done + stride, stage.end)
+                trials.learn(rng, rankings, rows, vowel, pools, done, until, *settings, when, recorded)
                 for history in filter(None, histories):
                     history.filled = int(np.searchsorted(when, until, side="right"))
                 if show:
                     show(grammars)
                 monitor.progress(until / (self.trials * self.stages), "Learning")
         return grammars
+
+
+def trials_per_call(cues: int, vowels: int, grammars: int) -> int:
+    """Return how far the loop goes before it pauses: whole blocks, so that a pause has no bearing on what it draws."""
+    from core.models.gla.trials import block_trials
+
+    block = block_trials(cues, vowels)
+    return block * max(1, _VISITS_PER_CALL // (block * cues * vowels * (grammars + 3)))

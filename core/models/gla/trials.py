@@ -43,6 +43,34 @@ def _draw_noise(rng: np.random.Generator, noise: np.ndarray, sd: float, cues: in
             noise[i] += np.log(rng.standard_exponential())
 
 
+@kernel
+def _draw_block(
+    rng: np.random.Generator,
+    pools: np.ndarray,
+    shape: tuple[int, int, int],
+    plasticity: float,
+    plasticity_sd: float,
+    noise_sd: float,
+    kind: int,
+    rule: int,
+    tokens: np.ndarray,
+    steps: np.ndarray,
+    picks: np.ndarray,
+    noise: np.ndarray,
+) -> None:
+    """Fill the last four arrays with all that chance decides in a block. `shape` counts the bins, cues and vowels."""
+    bins, cues, vowels = shape
+    _draw_noise(rng, noise, noise_sd, cues, kind)
+    for t in range(len(tokens)):
+        # The whole part of one number picks the pool, and its fraction the token.
+        draw = rng.random() * (len(pools) - 1)
+        pool = int(draw)
+        tokens[t] = pools[pool] + int((draw - pool) * (pools[pool + 1] - pools[pool]))
+        steps[t] = plasticity + plasticity_sd * rng.standard_normal()
+        if rule == SYMMETRIC_ONE:
+            picks[t] = int(rng.random() * (bins * vowels))
+
+
 @inlined
 def _run_block(
     r: np.ndarray,
@@ -114,22 +142,14 @@ def learn(
     """
     grammars, _, cues = rows.shape
     vowels = rankings.shape[2]
-    size = block_trials(cues, vowels)
+    size, shape = block_trials(cues, vowels), (rankings.shape[1], cues, vowels)
     noise, steps = np.empty(size * vowels * cues), np.empty(size)
     tokens, picks = np.empty(size, np.uint64), np.zeros(size, np.uint64)
     snapshot = 0
     while snapshot < len(snapshot_trials) and snapshot_trials[snapshot] <= done:
         snapshot += 1
     for start in range(done, until, size):
-        _draw_noise(rng, noise, noise_sd, cues, kind)
-        for t in range(size):
-            # The whole part of one number picks the pool, and its fraction the token.
-            draw = rng.random() * (len(pools) - 1)
-            pool = int(draw)
-            tokens[t] = pools[pool] + int((draw - pool) * (pools[pool + 1] - pools[pool]))
-            steps[t] = plasticity + plasticity_sd * rng.standard_normal()
-            if rule == SYMMETRIC_ONE:
-                picks[t] = int(rng.random() * rankings[0].size)
+        _draw_block(rng, pools, shape, plasticity, plasticity_sd, noise_sd, kind, rule, tokens, steps, picks, noise)
         begin, last = 0, min(size, until - start)
         while begin < last:
             due = snapshot < len(snapshot_trials) and snapshot_trials[snapshot] <= start + last
@@ -146,6 +166,41 @@ def learn(
                         for v in range(vowels):
                             history[g, snapshot, row, v] = r[row, v]
             begin, snapshot = end, snapshot + due
+
+
+@kernel
+def record_block(
+    rng: np.random.Generator,
+    rankings: np.ndarray,
+    rows: np.ndarray,
+    vowel: np.ndarray,
+    pools: np.ndarray,
+    count: int,
+    plasticity: float,
+    plasticity_sd: float,
+    noise_sd: float,
+    kind: int,
+    rule: int,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Take one grammar through the first `count` trials of a block, just as `learn` does, and say what happened.
+
+    Returns each trial's token and winner, its noise as trials × vowels × cues, and the rankings of the token's bins
+    after it as trials × cues × vowels. No other ranking can have moved.
+    """
+    cues, vowels = rows.shape[1], rankings.shape[1]
+    size, shape = block_trials(cues, vowels), (len(rankings), cues, vowels)
+    noise, steps = np.empty(size * vowels * cues), np.empty(size)
+    tokens, picks = np.empty(size, np.uint64), np.zeros(size, np.uint64)
+    _draw_block(rng, pools, shape, plasticity, plasticity_sd, noise_sd, kind, rule, tokens, steps, picks, noise)
+    heard, after = np.empty(count, np.int64), np.empty((count, cues, vowels))
+    for t in range(count):
+        bins = rows[tokens[t]]
+        heard[t] = _winner(rankings, bins, noise, np.uint64(t * vowels * cues), np.uint64(cues), kind)
+        _run_block(rankings, rows, vowel, tokens, steps, picks, noise, t, t + 1, np.uint64(cues), kind, rule)
+        for c in range(cues):
+            for v in range(vowels):
+                after[t, c, v] = rankings[bins[c], v]
+    return tokens[:count], heard, noise.reshape((size, vowels, cues)), after
 
 
 @kernel

@@ -1,0 +1,57 @@
+"""The words that a student meets in the window, each in a few sentences."""
+
+GLOSSARY = {
+    "Normalizer": (
+        "Talkers differ in the size of their vocal tracts, so one vowel has other formants in each. A normalizer is a "
+        "formula that takes some of that difference out before the listener hears a token. Lobanov's, for one, "
+        "measures each formant from the talker's own mean, in that talker's standard deviations. Hz leaves all as it "
+        "is."
+    ),
+    "Fold": (
+        "A fair test uses speech that the listener did not train on. So the talkers, or the tokens, are dealt into "
+        "groups. In each fold one group is held out for the test, and a new listener trains on the rest. Learn shows "
+        "one fold at a time, and Compare has the mean of all."
+    ),
+    "Learner": (
+        "A learner is one run of the Gradual Learning Algorithm (GLA). Two learners meet the same tokens in another "
+        "order and under other noise, and so end a little apart. Test design sets how many train in each fold."
+    ),
+    "Constraint": (
+        "Each cue, such as F1, is cut into bins. For every bin and vowel, a constraint says “F1 in this bin is not "
+        "that vowel”, written *vowel for short. To hear a sound as a vowel violates one constraint for each cue."
+    ),
+    "Ranking": (
+        "A ranking is a constraint's strength, and all start at 100. Each vowel is judged by the highest constraint "
+        "that it would violate, over all cues. The vowel for which that is lowest is heard. So one low ranking does "
+        "not make a vowel win, but one high ranking rules it out. Harmonic Grammar and MaxEnt add the weights up "
+        "instead."
+    ),
+    "Noise": (
+        "Each time that the listener hears a sound, a random number is added to every ranking, for that one time. "
+        "Constraints that lie close together can then swap places, so one sound is not always heard alike. With the "
+        "usual noise of 2, a gap of 10 is almost never crossed."
+    ),
+    "Learning": (
+        "In a trial the learner hears one token, picks a vowel, and is told which was meant. If it was right, nothing "
+        "moves. If not, by the usual rule, the constraints against the vowel that it heard rise, and those against the "
+        "intended vowel fall. That makes the same error less likely. Press Next error to see one."
+    ),
+    "Plasticity": (
+        "Plasticity is how far a ranking moves after an error, give or take a little. It drops from stage to stage: "
+        "large steps find the rough order quickly, and small ones let it settle."
+    ),
+    "Tableau": (
+        "A row is a candidate vowel, and a column a constraint, with the highest on the left. A star is a violation, "
+        "and *! the one that rules a candidate out. The hand points at the winner, and the tick marks what the talker "
+        "meant. Percentages say how often each wins under noise. In a single trial, arrows show what rises and falls."
+    ),
+    "Likelihood": (
+        "The ideal observer knows each vowel as a bell curve. A vowel's likelihood is the height of its curve at the "
+        "sound: how well the sound fits it. Over all cues it is not simply the product of the single ones, since the "
+        "listener also knows how the cues vary together."
+    ),
+    "Prior and posterior": (
+        "The prior is how probable a vowel is before anything is heard. The posterior is how probable it is "
+        "afterwards: its likelihood times its prior, as a share of that product over all vowels."
+    ),
+}
