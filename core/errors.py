@@ -1,5 +1,8 @@
 """The failures that a user can cause. Each message is a sentence to show as it is."""
 
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
 OUT_OF_MEMORY = "There is not enough memory for this. Use fewer accounts, cues or tokens."
 
 
@@ -7,8 +10,25 @@ class InputError(Exception):
     """A file or a setting cannot be used."""
 
 
+class Answer(NamedTuple):
+    """One way to settle a question about a file: columns for some roles, or another field of its `Source`."""
+
+    title: str
+    columns: Mapping[str, str] = {}
+    options: Mapping[str, str] = {}
+
+
 class NeedsMapping(InputError):
     """The layout of a table is incomplete or ambiguous, and only the user can settle it."""
+
+    def __init__(self, message: str, answers: Sequence[Answer] = ()) -> None:
+        """The likeliest answer comes first."""
+        super().__init__(message)
+        self.answers = tuple(answers)
+
+
+class NeedsResponsesMapping(NeedsMapping):
+    """The same for a table of listeners' responses, which has options of its own."""
 
 
 class NeedsGenders(InputError):

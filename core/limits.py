@@ -3,6 +3,7 @@
 from core.errors import InputError
 
 FILE_BYTES = 2_000_000_000
+# Also of R data.
 WORKBOOK_BYTES = 200_000_000
 STUDY_BYTES = 20_000_000
 ROWS = 10_000_000

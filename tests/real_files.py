@@ -1,13 +1,14 @@
-"""The real files beside the checkout: the mappings that some need, and what reading each must give."""
+"""The real files beside the checkout and the invented ones in cases/: what reading each must give."""
 
 import json
 
 import pytest
 
-from tests.support import SHARED
+from tests.support import ROOT, SHARED
 
 _LIST = SHARED / "files" / "expected.json"
 FILES = json.loads(_LIST.read_text("utf-8")) if _LIST.exists() else []
+CASES = {case["file"]: case for case in json.loads((ROOT / "tests/cases/expected.json").read_text("utf-8"))}
 MAPPINGS = {
     "semicolon.csv": {"vowel": "Type"},
     "wide_cp1252.txt": {"F1": "F1B", "F2": "F2B", "F3": "F3B"},
@@ -24,6 +25,10 @@ MAPPINGS = {
 }
 
 
+def files_of(case):
+    return [ROOT / "tests" / "cases" / case[key] for key in ("file", "opened_with") if key in case]
+
+
 def check(summary, entry):
     f1 = summary["cues"]["F1"]
     found = summary | {
@@ -32,4 +37,5 @@ def check(summary, entry):
         "F1_mean_at_middle_point": f1["mean"],
         "F1_mean_over_rows": f1["mean_over_rows"],
     }
-    assert {name: found[name] for name in entry["expected"]} == pytest.approx(entry["expected"], abs=1e-4)
+    for name, value in entry["expected"].items():
+        assert found[name] == pytest.approx(value, abs=1e-4), name

@@ -1,5 +1,6 @@
 """Helpers that tests and benchmarks share."""
 
+import io
 import os
 import shutil
 import subprocess
@@ -8,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import xlsxwriter
 
 from core import Source, Split
 
@@ -57,6 +59,16 @@ def in_long_form(table, points=(20, 50, 80)):
         for point in points
     ]
     return pd.concat(parts).sort_values(["token", "point"], kind="stable").reset_index(drop=True)
+
+
+def workbook(**sheets):
+    packed = io.BytesIO()
+    with xlsxwriter.Workbook(packed) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for i, row in enumerate(rows):
+                sheet.write_row(i, 0, row)
+    return packed.getvalue()
 
 
 def praat(folder, *lines):

@@ -93,7 +93,8 @@ class Wanderer:
             self.use_menu(popup)
         elif popup and popup.objectName() == "explanation":
             QTest.keyClick(popup, Qt.Key.Key_Escape)
-        elif isinstance(box := QApplication.activeModalWidget(), QMessageBox):
+        # A file that was opened meanwhile may have put its own dialog on top of the question.
+        elif box := next((each for each in QApplication.topLevelWidgets() if is_question(each)), None):
             # A click from within a timer would keep that timer from answering the next question.
             QTimer.singleShot(0, box, self.random.choice(box.buttons()).click)
 
@@ -179,6 +180,10 @@ class Wanderer:
         for shift in range(8, -1, -1):
             QTest.mouseMove(menu, centre + QPoint(shift, 0))
         QTimer.singleShot(0, menu, lambda: QTest.mouseClick(menu, LEFT, pos=centre))
+
+
+def is_question(widget):
+    return isinstance(widget, QMessageBox) and widget.isVisible()
 
 
 def write_tables(folder):

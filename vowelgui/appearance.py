@@ -18,6 +18,7 @@ QPushButton#primary {{ background: {accent}; color: white; border: 2px solid {ac
     padding: 7px; font-weight: bold; }}
 QPushButton#primary:hover, QPushButton#primary:focus {{ border-color: {text}; }}
 QPushButton#primary:disabled {{ background: {border}; border-color: {border}; color: {muted}; }}
+QPushButton#answer {{ text-align: left; padding: 4px 10px; }}
 QToolButton#fold {{ border: 1px solid transparent; font-weight: bold; padding: 3px 0; }}
 QToolButton#fold:focus, QToolButton#link:focus {{ border: 1px dotted {muted}; }}
 QToolButton#link {{ border: 1px solid transparent; color: {accent}; padding: 1px; }}

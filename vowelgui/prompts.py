@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-TABLES = "Tables (*.csv *.tsv *.txt *.dat *.Table *.xlsx *.xls *.ods);;All files (*)"
+TABLES = "Tables (*.csv *.tsv *.txt *.dat *.Table *.xlsx *.xls *.ods *.rda *.RData *.rds *.parquet);;All files (*)"
 STUDIES = "Studies (*.toml)"
 ANYTHING = TABLES.replace("Tables (", "Tables and studies (*.toml ")
 

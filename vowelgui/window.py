@@ -174,8 +174,8 @@ class Window(QMainWindow):
         results = workspace.results
         self.tabs.setTabVisible(FURTHER, bool(results and results.analyses))
         if document and results and not workspace.training and (document.stale or not results.complete):
-            cause = "The settings have changed since these results" if document.stale else "This run did not finish"
-            self.outdated.say(f"{cause}. Press Train to bring them up to date.")
+            stale = "The settings have changed since these results. Press Train to bring them up to date."
+            self.outdated.say(stale if document.stale else "This run did not finish. Press Train to start it again.")
         else:
             self.outdated.say("")
         jobs = workspace.jobs.titled()

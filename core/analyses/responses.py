@@ -9,7 +9,7 @@ from core.data.labels import Labels
 from core.data.notation import first_rows, renumber
 from core.data.numbers import read_numbers
 from core.data.source import Source
-from core.errors import InputError, NeedsMapping
+from core.errors import InputError, NeedsMapping, NeedsResponsesMapping
 from core.monitor import Monitor
 from core.reading import headers
 from core.reading.load import load
@@ -40,11 +40,14 @@ class Responses:
 
 def read_responses(source: Source, production: Dataset, monitor: Monitor) -> Responses:
     """Read a row per response, or a column of counts for each vowel."""
-    table = load(source, monitor, needs_vowel=False)
+    try:
+        table = load(source, monitor, needs_vowel=False)
+    except NeedsMapping as error:
+        raise NeedsResponsesMapping(str(error), error.answers) from error
     vowels = production.vowel.names
     rows, vowel, count = _single_answers(table, vowels) if "response" in table.others else _counts(table, vowels)
     if not len(rows):
-        raise NeedsMapping(
+        raise NeedsResponsesMapping(
             f"{table.name} has no responses. It needs a column named response, or a column of counts named after each "
             f"vowel ({listed(vowels)})."
         )

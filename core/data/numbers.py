@@ -13,7 +13,7 @@ MEMORY = pa.system_memory_pool()
 
 # No pitch or formant lies outside these, in Hz. 9999 is also a common code for a missing one.
 LEAST_HZ, LARGEST = 20, 9999
-_ROWS_AT_ONCE = 120_000
+_ROWS_AT_ONCE = 30_000
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 
 
@@ -28,6 +28,11 @@ class Numbers(NamedTuple):
 def is_text(column: pa.ChunkedArray) -> bool:
     """Say whether a column holds text, as a file's do, and not a DataFrame's numbers."""
     return pa.types.is_string(column.type) or pa.types.is_large_string(column.type)
+
+
+def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Return a column as text, so that it can be put under any other."""
+    return column.cast(pa.string()).fill_null("")
 
 
 def read_numbers(column: pa.ChunkedArray, decimal: str = "auto", hertz: bool = False) -> Numbers:

@@ -6,14 +6,16 @@ from typing import Annotated, Literal
 import msgspec
 
 from core.data.cues import STANDARD
-from core.errors import InputError
+from core.errors import Answer, InputError
 from core.settings import Settings
 from resources import EXAMPLES
 
 # Only a table of listeners' responses has these.
 RESPONSE_ROLES = ("response", "listener")
 ROLES = ("talker", "vowel", *STANDARD, "start", "end", "time", "token", "gender", *RESPONSE_ROLES)
-LEGACY_ENCODINGS = ("cp1252", "mac_roman")
+LEGACY_ENCODINGS = ("cp1252", "mac-roman")
+# Each of these means every sheet, unless a sheet has that name.
+ALL_SHEETS = ("all", "*")
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
 
 
@@ -27,10 +29,17 @@ class Source(Settings, frozen=True):
     decimal: Literal["auto", "point", "comma"] = "auto"
     header_row: Annotated[int, msgspec.Meta(ge=1)] | Literal["auto", "none"] = "auto"
     duration_unit: Literal["auto", "s", "ms"] = "auto"
+    # Whether to make a row per token of a table that has several in a row, or titled blocks. Auto asks.
+    stack: Literal["auto", "yes", "no"] = "auto"
+    # Whether a doubtful guess stops the reading with a question, or is taken with a note.
+    doubts: Literal["ask", "note"] = "ask"
     # Role to column, in the notation of `core.data.notation`. An empty column says that the table has none.
     columns: dict[str, str] = msgspec.field(default_factory=dict)
     # SHA-256 of each file when the study was saved.
     checksums: tuple[str, ...] = ()
+
+    def answered(self, answer: Answer) -> "Source":
+        return self.replace(columns=self.columns | dict(answer.columns), **answer.options)
 
     @property
     def paths(self) -> list[Path]:

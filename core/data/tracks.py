@@ -17,15 +17,32 @@ def point_name(text: str) -> str:
 
 
 def in_time_order(points: Iterable[str]) -> tuple[str, ...]:
-    """Sort the different points. Those with no known position, such as "target", come last and keep their order."""
+    """Sort the different points, which come in the order of the file.
+
+    A name with no known position keeps its place among names, as "steady" does. Among numbers it comes last.
+    """
     places = {point: position(point) for point in points}
     known = {point: place for point, place in places.items() if place is not None}
-    return (*sorted(known, key=known.__getitem__), *(point for point in places if point not in known))
+    ordered, unknown = sorted(known, key=known.__getitem__), [point for point in places if point not in known]
+    if not _are_names(places):
+        return (*ordered, *unknown)
+    if ordered == list(known):
+        return tuple(places)
+    # The file's order says nothing, as where it was sorted by name. All that is sure is that the offset comes last.
+    return tuple(sorted([*ordered, *unknown], key=lambda point: known.get(point) == 100))
 
 
 def timed(points: Sequence[str]) -> list[str]:
-    """Return the points that trace the vowel's course."""
-    return [point for point in points if position(point) is not None] or list(points)
+    """Return the points that trace the vowel's course, and not one such as "target" that stands outside it."""
+    places = [position(point) for point in points]
+    if not _are_names(points):
+        return [point for point, place in zip(points, places, strict=True) if place is not None] or list(points)
+    first = places.index(0) if 0 in places else 0
+    return list(points[first : places.index(100) + 1 if 100 in places else None])
+
+
+def _are_names(points: Iterable[str]) -> bool:
+    return all(point[:1].isalpha() for point in points)
 
 
 def middle(points: Sequence[str]) -> list[str]:

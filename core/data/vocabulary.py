@@ -1,6 +1,7 @@
 """The words that people put in a table's cells: for a missing value, a gender or a time point."""
 
 import re
+import unicodedata
 
 MISSING = (
     "", "--undefined--", "undefined", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "?", "-",
@@ -15,16 +16,18 @@ MALE = frozenset({
     "masculino", "homem", "uomo", "maschio",
 })  # fmt: skip
 # Where in the vowel a named time point lies, in percent.
-_POINTS = {
-    **dict.fromkeys(("onset", "start", "begin", "beginning", "beg", "initial"), 0.0),
-    **dict.fromkeys(("mid", "midpoint", "middle", "centre", "center"), 50.0),
-    **dict.fromkeys(("offset", "end", "final"), 100.0),
+_POINT_NAMES = {
+    0.0: "onset start begin beginning beg initial inicio inicial debut anfang beginn",
+    50.0: "mid midpoint middle centre center medio puntomedio centro meio pontomedio milieu mitte",
+    100.0: "offset end final fin fim ende",
 }
+_POINTS = {name: place for place, names in _POINT_NAMES.items() for name in names.split()}
 
 
 def plain(text: str) -> str:
-    """Return the text in lower case, with anything but letters and digits as one space."""
-    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+    """Return the text in lower case and without accents, with anything but letters and digits as one space."""
+    letters = (each for each in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(each))
+    return " ".join(re.findall(r"[^\W_]+", "".join(letters)))
 
 
 def position(point: str) -> float | None:

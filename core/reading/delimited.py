@@ -16,7 +16,8 @@ from core.data.source import SEPARATORS, Source
 from core.errors import InputError
 from core.monitor import Monitor
 from core.reading.headers import roles_named
-from core.reading.table import HEAD_ROWS, Bytes, Rows, Table, assemble, columns_of, filled_width, find_head, is_number
+from core.reading.ragged import evened
+from core.reading.table import HEAD_ROWS, ROW_NAME, Bytes, Rows, Table, assemble, filled_width, find_head, is_number
 from core.threads import in_parallel
 
 _HEAD_BYTES = 2_000_000
@@ -24,7 +25,7 @@ _PART_BYTES = 1 << 21
 
 
 def read_delimited(name: str, data: Bytes, source: Source, monitor: Monitor) -> Table:
-    """Read text as a table. `data` should be UTF-8, and ArrowInvalid says that it is not."""
+    """Read UTF-8 text as a table."""
     lines = _head_lines(data)
     _refuse_too_many_rows(name, data, lines)
     separator = _guess_separator(name, lines) if source.separator == "auto" else source.separator
@@ -33,32 +34,25 @@ def read_delimited(name: str, data: Bytes, source: Source, monitor: Monitor) -> 
     marks = _enclosing_quotes(name, data, delimiter)
 
     rows = _split(_head_lines(data), delimiter, len(marks) > 0)
-    head = find_head(name, rows, source.header_row)
+    head = find_head(name, rows, source)
     body = [row for row in rows[head.first :] if filled_width(row)]
     if not body:
         raise InputError(f"{name} has no rows of data.")
     if head.header is not None and _has_row_names(rows[head.header], body):
-        rows[head.header].insert(0, "row name")
+        rows[head.header].insert(0, ROW_NAME)
     # How many cells most rows have, and how many have a name.
     usual = Counter(map(len, body)).most_common(1)[0][0]
     named = max(map(len, body)) if head.header is None else len(head.titles)
     limits.require_at_most(max(usual, named), limits.COLUMNS, "columns", name)
 
-    cells, ragged = _parse(name, data, delimiter, marks, usual, monitor)
-    last = len(cells[0]) + len(ragged) - 1
-    odd = {i: row for i, row in ragged.items() if i >= head.first and filled_width(row)}
-    if list(odd) == [last] and 1 < len(odd[last]) < usual and data[-1:] not in b"\r\n":
-        raise InputError(f"{name} looks cut off: its last row has {len(odd[last])} cells of {usual}.")
-    cells = _with_ragged_rows(cells, ragged, max(usual, named))
-    overlong = [i for i, row in odd.items() if filled_width(row) > named]
-    for extra in cells[named:]:
-        overlong += np.flatnonzero(pc.not_equal(pc.utf8_trim_whitespace(extra), "").to_numpy()).tolist()
-    cells = [column.slice(head.first) for column in cells[:named]]
+    cells, widths, overlong = _parse(name, data, delimiter, marks, max(named, 1), monitor)
+    if data[-1:] not in b"\r\n" and 1 < widths[-1] < usual and np.isin(widths[head.first : -1], (1, usual)).all():
+        raise InputError(f"{name} looks cut off: its last row has {widths[-1]} cells of {usual}.")
+    cells = [column.slice(head.first) for column in cells]
     table = assemble(name, head, cells, source.replace(separator=separator), overlong)
     if separator == "space":
         # With no mark for an empty cell, nothing tells which one a short row lacks.
-        short = [i + 1 for i, row in odd.items() if len(row) < named]
-        table.broken["fewer cells than the header has names"] = np.isin(table.row_numbers, short) | (usual < named)
+        table.broken["fewer cells than the header has names"] = widths[table.row_numbers - 1] < named
     return table
 
 
@@ -111,14 +105,14 @@ def _is_familiar_header(row: list[str]) -> bool:
     return len(words) > 1 and roles_named(words) >= 2
 
 
-def _as_one_cell(data: Bytes) -> pa.Array:
+def as_one_cell(data: Bytes) -> pa.Array:
     """Wrap the text for Arrow's string functions, without a copy."""
     ends = pa.py_buffer(np.array([0, len(data)], np.int64))
     return pa.Array.from_buffers(pa.large_string(), 1, [None, ends, pa.py_buffer(data)])
 
 
 def _replace(data: Bytes, pattern: str, replacement: str) -> bytes:
-    return pc.replace_substring_regex(_as_one_cell(data), pattern, replacement)[0].as_buffer().to_pybytes()
+    return pc.replace_substring_regex(as_one_cell(data), pattern, replacement)[0].as_buffer().to_pybytes()
 
 
 def _enclosing_quotes(name: str, data: Bytes, delimiter: str) -> np.ndarray:
@@ -149,41 +143,31 @@ def _has_row_names(header: list[str], body: Rows) -> bool:
 
 def _parse(
     name: str, data: Bytes, delimiter: str, marks: np.ndarray, width: int, monitor: Monitor
-) -> tuple[list[pa.ChunkedArray], dict[int, list[str]]]:
-    """Return the columns of the rows that have `width` cells, and the other rows by position."""
-    names, quotes = [str(j) for j in range(width)], len(marks) > 0
+) -> tuple[list[pa.ChunkedArray], np.ndarray, np.ndarray]:
+    """Return so many columns, how many cells each row had, and which rows had filled cells beyond them."""
+    names = [str(j) for j in range(width)]
+    parsing = pyarrow.csv.ParseOptions(
+        delimiter=delimiter, quote_char='"' if len(marks) else False, ignore_empty_lines=False
+    )
+    converting = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False)
 
-    def read(span: tuple[int, int]) -> tuple[pa.Table, dict[int, list[str]]]:
+    def columns(text: pa.Buffer) -> pa.Table:
+        reading = pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(text) + 1)
+        return pyarrow.csv.read_csv(pa.BufferReader(text), reading, parsing, converting, MEMORY)
+
+    def read(span: tuple[int, int]) -> tuple[pa.Table, np.ndarray, np.ndarray]:
         monitor.progress(0.6 * span[0] / len(data), f"Reading {name}")
         part = pa.py_buffer(data)[span[0] : span[1]]
-        _as_one_cell(part).validate(full=True)
-        odd: dict[int, str] = {}
+        try:
+            table = columns(part)
+            return table, np.full(len(table), width, np.int32), np.zeros(len(table), bool)
+        except pa.ArrowInvalid:  # Arrow takes no ragged row.
+            own_marks = marks[slice(*np.searchsorted(marks, span))] - span[0]
+            even = evened(np.frombuffer(part, np.uint8), delimiter, own_marks, width)
+            return columns(pa.py_buffer(even.text)), even.widths, even.overlong
 
-        def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-            odd[row.number - 1] = row.text
-            return "skip"
-
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(part),
-            # Arrow's own threads would not know the numbers of the rows set aside.
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=span[1] - span[0] + 1),
-            pyarrow.csv.ParseOptions(
-                delimiter=delimiter,
-                quote_char='"' if quotes else False,
-                ignore_empty_lines=False,
-                invalid_row_handler=set_aside,
-            ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-            memory_pool=MEMORY,
-        )
-        return table, dict(zip(odd, _split(list(odd.values()), delimiter, quotes), strict=True))
-
-    parts = in_parallel(read, list(pairwise(_cuts(data, marks))))
-    ragged, rows = dict[int, list[str]](), 0
-    for table, odd in parts:
-        ragged |= {rows + position: row for position, row in odd.items()}
-        rows += len(table) + len(odd)
-    return pa.concat_tables([table for table, _ in parts]).columns, ragged
+    tables, widths, overlong = zip(*in_parallel(read, list(pairwise(_cuts(data, marks)))), strict=True)
+    return pa.concat_tables(tables).columns, np.concatenate(widths), np.concatenate(overlong)
 
 
 def _cuts(data: Bytes, marks: np.ndarray) -> list[int]:
@@ -195,16 +179,3 @@ def _cuts(data: Bytes, marks: np.ndarray) -> list[int]:
             cut = data.find(b"\n", marks[np.searchsorted(marks, cut)])
         cuts.append(len(data) if cut < 0 else cut + 1)
     return cuts
-
-
-def _with_ragged_rows(cells: list[pa.ChunkedArray], ragged: dict[int, list[str]], width: int) -> list[pa.ChunkedArray]:
-    """Put the rows that were set aside back in their places, and make the table so many columns wide."""
-    regular = len(cells[0])
-    cells = cells + [pa.chunked_array([pa.repeat("", regular)]) for _ in range(width - len(cells))]
-    if not ragged:
-        return cells
-    is_ragged = np.zeros(regular + len(ragged), bool)
-    is_ragged[list(ragged)] = True
-    order = np.where(is_ragged, regular + np.cumsum(is_ragged), np.cumsum(~is_ragged)) - 1
-    extras = columns_of(list(ragged.values()), width)
-    return [pa.chunked_array([*column.chunks, extra]).take(order) for column, extra in zip(cells, extras, strict=True)]

@@ -1,16 +1,15 @@
-"""A file of any supported format, as a table of text."""
+"""A file of any supported format, as one table or as one for each sheet."""
 
 import codecs
 import csv
 import hashlib
-import math
 import mmap
 import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 import pyarrow as pa
 
 from core import limits
@@ -18,37 +17,47 @@ from core.data.formula_guard import unguarded
 from core.data.source import LEGACY_ENCODINGS, Source
 from core.errors import DataMissing, InputError, NeedsMapping
 from core.monitor import Monitor
-from core.reading import praat_table, workbook
-from core.reading.delimited import read_delimited
+from core.reading import frames, praat_table, workbook
+from core.reading.delimited import as_one_cell, read_delimited
+from core.reading.other_formats import refuse_known_format
 from core.reading.table import Bytes, Table
 
-ENCODINGS = ["utf_8", "utf_16", *LEGACY_ENCODINGS]
-_SAMPLE_BYTES = 1 << 18
+# Any further encoding would be taken for some of these, so the others are the user's choice.
+_GUESSED = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", *LEGACY_ENCODINGS)
 _MAPPED_FROM = 1 << 21
 
 
-def read_table(path: Path, source: Source, monitor: Monitor) -> Table:
-    """Read a file as a table, whose `dialect` holds the file's checksum."""
+def read_tables(path: Path, source: Source, monitor: Monitor) -> list[Table]:
+    """Read a file. Each table's `dialect` holds the file's checksum."""
     data = _mapped(path)
+    refuse_known_format(path, data[:100])
     with ThreadPoolExecutor(1, "vowelgui-checksum") as beside:
         checksum = beside.submit(hashlib.sha256, data)
-        read = workbook.read_workbook if data[:4] in workbook.SIGNATURES else _read_text
-        table = read(path.name, data, source, monitor)
-    table.dialect = table.dialect.replace(checksums=(checksum.result().hexdigest(),))
-    return table
+        if data[:4] in workbook.SIGNATURES:
+            tables = workbook.read_workbook(path.name, data, source, monitor)
+        elif path.suffix.lower() in frames.R_ENDINGS:
+            tables = frames.read_r_data(path.name, data, source, monitor)
+        elif data[:4] == frames.PARQUET_SIGNATURE:
+            tables = [frames.read_parquet(path.name, data, source)]
+        else:
+            tables = [_read_text(path.name, data, source, monitor)]
+    for table in tables:
+        table.dialect = table.dialect.replace(checksums=(checksum.result().hexdigest(),))
+    return tables
 
 
 def _read_text(name: str, data: Bytes, source: Source, monitor: Monitor) -> Table:
-    source = source.replace(encoding=source.encoding or _encoding(data))
+    # Most files are UTF-8 already. Checking that takes a tenth of the time of a guess, which would say the same.
+    is_utf8 = source.encoding in ("", "utf-8") and _is_utf8_text(data)
+    source = source.replace(encoding="utf-8" if is_utf8 else source.encoding or _guess_encoding(data))
     try:
-        if codecs.lookup(source.encoding).name != "utf-8":
-            data = str(data, source.encoding).encode()
+        data = data if is_utf8 else str(data, source.encoding).encode()
     except (LookupError, ValueError) as error:
         raise _wrong_encoding(name, source) from error
     has_mark = data[:3] == codecs.BOM_UTF8
     data = data[3:] if has_mark else data
-    if data.find(b"\0") >= 0:
-        raise InputError(f"{name} is not a table: it is neither text nor a workbook.")
+    if not is_utf8 and b"\0" in data:
+        raise InputError(f"{name} is not a table: it is neither text nor a workbook, R data or Parquet.")
     if not re.search(rb"\S", data):
         raise InputError(f"{name} is empty.")
     try:
@@ -57,10 +66,22 @@ def _read_text(name: str, data: Bytes, source: Source, monitor: Monitor) -> Tabl
         table = read_delimited(name, data, source, monitor)
         # Our own exports start with the mark. In any other file an apostrophe is part of its label.
         return _without_guards(table) if has_mark and data.find(b"'") >= 0 else table
-    except csv.Error as error:
+    except (csv.Error, pa.ArrowInvalid) as error:
         raise InputError(f"{name} is not a table that can be read ({error}).") from error
-    except (UnicodeDecodeError, pa.ArrowInvalid) as error:
-        raise _wrong_encoding(name, source) from error
+
+
+def _is_utf8_text(data: Bytes) -> bool:
+    try:
+        as_one_cell(data).validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return data.find(b"\0") < 0
+
+
+def _guess_encoding(data: Bytes) -> str:
+    """Guess from the whole file, whose only accent may be in its last row. Any bytes pass for Latin-1."""
+    guess = chardet.detect(data[:], max_bytes=len(data), include_encodings=_GUESSED, compat_names=False)
+    return guess["encoding"] or "latin-1"
 
 
 def _without_guards(table: Table) -> Table:
@@ -71,17 +92,6 @@ def _without_guards(table: Table) -> Table:
 
 def _wrong_encoding(name: str, source: Source) -> NeedsMapping:
     return NeedsMapping(f"{name} cannot be read as {source.encoding}. Choose its encoding.")
-
-
-def _encoding(data: Bytes) -> str:
-    """Guess from the first stretch that is not ASCII, cut between two characters. The whole would take too long."""
-    start = next((i for i in range(0, len(data), _SAMPLE_BYTES) if not data[i : i + _SAMPLE_BYTES].isascii()), 0)
-    gap = re.compile(rb"[\0-\x7f]{3}").search(data, start + _SAMPLE_BYTES)
-    sample = data[start : gap and (gap.start() + 2) & ~1]
-    matches = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=math.inf)
-    # IPA and columns of digits look like noise to a guess made for prose, so bytes that are valid UTF-8 win.
-    match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
-    return match.encoding if match else ENCODINGS[0]
 
 
 def _mapped(path: Path) -> Bytes:

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
-from core.data.cues import FREQUENCIES
+from core.data.tracks import point_name
 from core.data.vocabulary import plain, position
 
 
@@ -34,9 +34,14 @@ class Layouts(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 LAYOUTS = msgspec.toml.decode(Path(__file__).with_name("layouts.toml").read_bytes(), type=Layouts)
 WORDS = LAYOUTS.words
 
-_FORMANT = re.compile(r"(.*?)(?:formant|f)[\s_.-]*([0-3])(?!\d)(.*)", re.DOTALL)
+_FORMANT = re.compile(r"(?i)(.*?)(?:formante?|f)[\s_.-]*([0-3])(?!\d)(.*)", re.DOTALL)
 _WORD_OR_NUMBER = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
-_RAW, _PLAIN, _SUMMARY, _IN_WORDS = range(4)
+_ORDINALS = {word: n for n, name in enumerate(("first", "second", "third"), 1) for word in (*WORDS[name], str(n))}
+_NTH_FORMANT = re.compile(rf"\b({'|'.join(_ORDINALS)})[º ]*formant(?:e|en)?\b")
+_UNITS = WORDS["seconds"] | WORDS["milliseconds"] | WORDS["raw"] | {"in", "en", "em"}
+# Further words that a role's name may have round it.
+_WHOSE = {"gender": WORDS["of_talker"]} | dict.fromkeys(("duration", "start", "end"), WORDS["of_vowel"])
+_RAW, _PLAIN, _SUMMARY, _IN_WORDS, _TRACKED = range(5)
 
 
 class Formant(NamedTuple):
@@ -44,6 +49,7 @@ class Formant(NamedTuple):
     point: str
     # Of several columns for one cue and point, the lowest rank wins.
     rank: int
+    tracker: str = ""
 
 
 def recognize_tool(headers: Iterable[str]) -> Tool:
@@ -53,12 +59,19 @@ def recognize_tool(headers: Iterable[str]) -> Tool:
 
 
 def named(role: str, headers: Iterable[str]) -> list[str]:
-    """Return the headers that could name this role, the likeliest first."""
-    units = WORDS["seconds"] | WORDS["milliseconds"] | WORDS["raw"] | {"in"}
-    ranks = {name.replace(" ", ""): i for i, name in enumerate(LAYOUTS.names[role])}
-    keys = {header: "".join(word for word in plain(header).split() if word not in units) for header in headers}
-    keys = {header: key or plain(header) for header, key in keys.items()}
-    return sorted((header for header, key in keys.items() if key in ranks), key=lambda header: ranks[keys[header]])
+    """Return the headers that name this role, alone or in a harmless phrase, the likeliest first."""
+    ranks = {header: _rank(role, header) for header in headers}
+    return sorted((header for header, rank in ranks.items() if rank), key=ranks.__getitem__)
+
+
+def hints_at(role: str, header: str) -> bool:
+    """Say whether a header holds one of a role's names, in whatever company."""
+    return any(len(word) > 2 and word in _names(role) for word in words_of(header))
+
+
+def words_of(header: str) -> list[str]:
+    """Cut a header into plain words, also where a capital starts one, as in TargetVowel."""
+    return plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header[:200])).split()
 
 
 @lru_cache(maxsize=4096)
@@ -66,25 +79,41 @@ def formant(header: str, tool: Tool | None = None) -> Formant | None:
     """Return the formant that a header names. One that was normalized, smoothed or otherwise derived is none."""
     if tool and tool.formant:
         return _tools_formant(header, tool)
-    match = _FORMANT.fullmatch(header[:100].casefold())
-    if not match:
-        return next((Formant(cue, "", _IN_WORDS) for cue in FREQUENCIES if named(cue, [header])), None)
-    words = set(_WORD_OR_NUMBER.findall(f"{match[1]} {match[3]}")) - WORDS["neutral"] - WORDS["point"]
-    points = list(words - WORDS["raw"] - WORDS["summary"])
+    found = split_formant(header)
+    if not found:
+        return Formant("F0", "", _IN_WORDS) if named("F0", [header]) else None
+    before, cue, after = found
+    # LaBB-CAT writes the point 0.5 as time_0_5.
+    rest = re.sub(r"(?<=time_[01])_(?=\d)", ".", f"{before} {after}".casefold())
+    words = [word if word[0].isdigit() else plain(word) for word in _WORD_OR_NUMBER.findall(rest)]
+    trackers = [word for word in words if word in WORDS["tracker"]]
+    if before in WORDS["tracker_prefix"]:
+        trackers.append(before)
+    telling = set(words) - WORDS["neutral"] - WORDS["point"] - set(trackers)
+    points = list(telling - WORDS["raw"] - WORDS["summary"])
     if len(points) > 1 or (points and position(points[0]) is None):
         return None
     rank = _PLAIN
-    if words & WORDS["raw"]:
+    if trackers:
+        rank = _TRACKED
+    elif telling & WORDS["raw"]:
         rank = _RAW
-    elif words & WORDS["summary"]:
+    elif telling & WORDS["summary"]:
         rank = _SUMMARY
-    return Formant(f"F{match[2]}", "".join(points), rank)
+    return Formant(cue, point_name(points[0]) if points else "", rank, "".join(trackers))
+
+
+def split_formant(header: str) -> tuple[str, str, str] | None:
+    """Return what stands before a formant's name in a header, the formant, and what stands after it."""
+    in_words, count = _NTH_FORMANT.subn(lambda match: f"f{_ORDINALS[match[1]]}", " ".join(words_of(header)))
+    match = _FORMANT.fullmatch(in_words if count else header[:100])
+    return (match[1], f"F{match[2]}", match[3]) if match else None
 
 
 def mentions(cue: str, header: str) -> bool:
     """Say whether a header holds a formant's name, in whatever company."""
-    match = _FORMANT.fullmatch(header[:100].casefold())
-    return match is not None and f"F{match[2]}" == cue
+    found = split_formant(header)
+    return found is not None and found[1] == cue
 
 
 def duration_unit(header: str) -> str | None:
@@ -108,3 +137,23 @@ def _tools_formant(header: str, tool: Tool) -> Formant | None:
     if not match:
         return None
     return Formant(f"F{match['number'] or 0}", match.groupdict().get("point") or tool.first_point, _PLAIN)
+
+
+@cache
+def _names(role: str) -> dict[str, int]:
+    """Number a role's names from 1, without their spaces."""
+    return {name.replace(" ", ""): i for i, name in enumerate(LAYOUTS.names[role], 1)}
+
+
+@lru_cache(maxsize=65536)
+def _rank(role: str, header: str) -> float:
+    """Return how well a header names a role, from 1, or 0 if it does not."""
+    names, words = _names(role), words_of(header)
+    words = [word for word in words if word not in _UNITS] or words
+    if rank := names.get("".join(words)):
+        return rank
+    core = "".join(word for word in words if word not in WORDS["phrase"] and word not in _WHOSE.get(role, ()))
+    # A short or a common word says too little inside a phrase.
+    if len(core) < 3 or core in ("name", "position", "location", "frame", "interval", "category"):
+        return 0
+    return names[core] + len(names) if core in names else 0

@@ -4,18 +4,24 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from core import limits
 from core.data.dataset import Dataset
+from core.data.labels import Labels
 from core.data.source import LEGACY_ENCODINGS, Source
 from core.errors import DataChanged, InputError, NeedsMapping
 from core.monitor import Monitor
-from core.reading.files import read_table
+from core.reading.files import read_tables
 from core.reading.frames import frame_table
 from core.reading.guessing import guess_layout
+from core.reading.layout import Layout, ask
+from core.reading.reshaping import reshaped
 from core.reading.stacking import stacked
-from core.reading.table import Table
+from core.reading.table import FILE_COLUMN, ROW_COLUMN, Table
+from core.reading.talker_guessing import questions_across_files
 from core.reading.tokenize import check_size, tokenize
 
 
@@ -28,35 +34,74 @@ def load(source: Source | str | Path, monitor: Monitor | None = None, needs_vowe
         raise InputError("The study names no data file.")
     if len(set(map(os.path.realpath, paths))) < len(paths):
         raise InputError("A file is named twice, so its tokens would count twice.")
-    parts, checksums = [], list[str]()
+    parts, checksums = list[Dataset](), list[str]()
     for i, (path, name) in enumerate(zip(paths, _distinct_names(paths), strict=True)):
-        table = read_table(path, source, _share(monitor, i, len(paths)))
-        table.name = name + path.suffix
-        checksums += table.dialect.checksums
-        if source.checksums and source.checksums[i : i + 1] != table.dialect.checksums:
+        share = _share(monitor, i, len(paths))
+        tables = read_tables(path, source, share)
+        checksums += tables[0].dialect.checksums
+        if source.checksums and source.checksums[i : i + 1] != tables[0].dialect.checksums:
             raise DataChanged(f"{path.name} has changed since the study was saved, so the results may differ.")
-        parts.append(_dataset(table, source, name, _share(monitor, i, len(paths)), needs_vowel))
-        limits.require_at_most(sum(part.rows for part in parts), limits.ROWS, "rows", source.name)
+        for table in tables:
+            table.name, own_name = name + path.suffix, name
+            if len(tables) > 1:
+                table.name += f", {table.dialect.sheet}"
+                own_name = f"{name} {table.dialect.sheet}" if len(paths) > 1 else table.dialect.sheet
+            parts.append(_dataset(table, source, own_name, share, needs_vowel))
+            limits.require_at_most(sum(part.rows for part in parts), limits.ROWS, "rows", source.name)
     source = source.replace(checksums=tuple(checksums))
-    dataset = stacked(parts, source) if len(parts) > 1 else replace(parts[0], source=source)
+    dataset = _together(parts, source, needs_vowel) if len(parts) > 1 else replace(parts[0], source=source)
     check_size(dataset)
     return dataset
 
 
-def from_frame(frame: pd.DataFrame, **columns: str) -> Dataset:
-    """Read a DataFrame. Keywords give roles their columns where the names are not the usual ones: `talker="child"`."""
+def from_frame(frame: pd.DataFrame, stack: bool | None = None, **columns: str) -> Dataset:
+    """Read a DataFrame. Keywords give roles their columns where the names are not the usual ones: `talker="child"`.
+
+    `stack` says whether to reshape one that has several tokens in a row.
+    """
     source = Source(columns=columns, header_row=1)
+    if stack is not None:
+        source = source.replace(stack="yes" if stack else "no")
     return _dataset(frame_table(frame, source), source, "talker", Monitor(), True)
 
 
-def _dataset(table: Table, source: Source, talker_name: str, monitor: Monitor, needs_vowel: bool) -> Dataset:
+def laid_out(table: Table, source: Source, name: str, needs_vowel: bool) -> tuple[Table, Layout]:
+    """Return a table with a row per token or time point, and its layout. `name` is that of its file or sheet."""
+    table, proposals = reshaped(table, source)
+    wanted = " ".join(source.columns.values()).casefold()
+    if FILE_COLUMN in wanted and FILE_COLUMN not in table.columns:
+        table = table.with_labels(FILE_COLUMN, Labels.constant(name, len(table)))
+    if ROW_COLUMN in wanted and ROW_COLUMN not in table.columns:
+        table = replace(table, columns=table.columns | {ROW_COLUMN: pa.chunked_array([np.arange(len(table)) + 1])})
+    layout = guess_layout(table, source.columns, needs_vowel)
+    layout.questions[:0] = proposals
+    return table, layout
+
+
+def _dataset(table: Table, source: Source, name: str, monitor: Monitor, needs_vowel: bool) -> Dataset:
     try:
-        return tokenize(table, guess_layout(table, source.columns, needs_vowel), source, talker_name, monitor)
+        table, layout = laid_out(table, source, name, needs_vowel)
+        layout.notes += ask(layout.questions, source)
+        return tokenize(table, layout, source, name, monitor)
     except NeedsMapping as error:
         message = f"{table.name}: {error}"
         if not source.encoding and table.dialect.encoding in LEGACY_ENCODINGS:
             message += " If its letters look wrong, choose its encoding."
-        raise NeedsMapping(message) from error
+        raise NeedsMapping(message, error.answers) from error
+
+
+def _together(parts: list[Dataset], source: Source, needs_vowel: bool) -> Dataset:
+    """Stack several files or sheets, unless it is in doubt who their talkers are."""
+    dataset = stacked(parts, source)
+    questions = questions_across_files(parts, dataset) if needs_vowel else []
+    if "talker" in map(str.casefold, source.columns):
+        # The user may have named the column only since it was not recognized.
+        notes = [
+            f"{question.text} They are taken as the same." for question in questions if parts[0].mapping.get("talker")
+        ]
+    else:
+        notes = ask(questions, source)
+    return replace(dataset, notes=(*dataset.notes, *notes))
 
 
 def _distinct_names(paths: list[Path]) -> list[str]:

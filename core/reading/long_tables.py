@@ -57,8 +57,7 @@ def read_times(notation: str, columns: Columns, sound: np.ndarray | None = None)
         return Times(read_numbers(columns[part.column]).values, ())
     labels = read_labels(notation, columns).renamed(point_name)
     used = labels if sound is None or not sound.any() else labels.take(np.flatnonzero(sound))
-    points = in_time_order(used[row] for row in first_rows(renumber(used.codes)))
-    points = tuple(point for point in points if point not in MISSING)
+    points = in_time_order(used[row] for row in first_rows(renumber(used.codes)) if used[row] not in MISSING)
     places = {point: position(point) for point in points}
     # Fixed points recur in nearly every token, while clock times thin out or never recur.
     rare, common = np.percentile(used.counts(), [25, 75])
@@ -70,14 +69,19 @@ def read_times(notation: str, columns: Columns, sound: np.ndarray | None = None)
     return Times(np.array([places.get(name) for name in labels.names], float)[labels.codes], ())
 
 
-def number_tokens(times: Times, talker: np.ndarray, vowel: np.ndarray, ids: np.ndarray | None) -> np.ndarray:
-    """Return the token of each row, numbered in the order of the file: by the ids if they tell, or else by order."""
+def number_tokens(
+    times: Times, talker: np.ndarray, vowel: np.ndarray, ids: np.ndarray | None, span: np.ndarray | None
+) -> np.ndarray:
+    """Return the token of each row, numbered in the order of the file: by the ids if they tell, or else by order.
+
+    `span` numbers the rows' durations or starts. Two tokens may share one, but no token has two.
+    """
     key = _combine(talker, vowel)
     if ids is not None:
         key, tells_tokens_apart = _key_by_ids(times, talker, vowel, ids)
         if tells_tokens_apart:
             return key
-    in_turn = _tokens_in_turn(times, key)
+    in_turn = _tokens_in_turn(times, key if span is None else _combine(key, span))
     if len(times.points) < 2 or in_turn[-1] + 1 <= 1.5 * len(key) / len(times.points):
         return in_turn
     return _tokens_point_by_point(times, key)

@@ -14,7 +14,9 @@ def exclusions_in(
 ) -> tuple[Exclusion, ...]:
     """Follow excluded tokens into a new reading of their files, which may have other columns, other rows or both."""
     marks = as_marks(exclusions, before)
-    if not marks or after.source.sheet != before.source.sheet:
+    # A stacked table has several tokens in a row, so that a row's number does not tell which.
+    is_stacked = "yes" in (after.source.stack, before.source.stack)
+    if not marks or is_stacked or after.source.sheet != before.source.sheet:
         return as_numbers(marks, after)
     if after.source.checksums != before.source.checksums:
         try:

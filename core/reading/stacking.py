@@ -10,10 +10,10 @@ from core.data.cues import STANDARD
 from core.data.dataset import Dataset
 from core.data.labels import Labels
 from core.data.notation import as_column
+from core.data.numbers import as_text
 from core.data.source import Source
 from core.data.tracks import Tracks
-
-FILE_COLUMN = "source file"
+from core.reading.table import FILE_COLUMN
 
 
 def stacked(parts: Sequence[Dataset], source: Source) -> Dataset:
@@ -45,7 +45,7 @@ def stacked(parts: Sequence[Dataset], source: Source) -> Dataset:
 
 
 def _column(parts: Sequence[Dataset], name: str) -> pa.ChunkedArray:
-    pieces = [part.table[name].chunks if name in part.table else [pa.repeat("", len(part))] for part in parts]
+    pieces = [as_text(part.table[name]).chunks if name in part.table else [pa.repeat("", len(part))] for part in parts]
     return pa.chunked_array([chunk for chunks in pieces for chunk in chunks], pa.string())
 
 

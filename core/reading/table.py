@@ -3,8 +3,8 @@
 import mmap
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,18 +12,26 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core import limits
-from core.data.labels import tidy
+from core.data.labels import Labels, tidy
+from core.data.notation import as_column
 from core.data.numbers import is_text
 from core.data.source import Source
 from core.data.vocabulary import MISSING
 from core.errors import InputError
 from core.reading.headers import roles_named
+from core.reading.two_rows import titles_over, titles_under
 
 Bytes = bytes | mmap.mmap
 Rows = Sequence[Sequence[str]]
 
 # The header is looked for in this many rows.
 HEAD_ROWS = 300
+# Guesses look at this many rows.
+SAMPLE_ROWS = 20_000
+# Columns that no file has, and that a mapping can name all the same.
+FILE_COLUMN, SHEET_COLUMN, ROW_COLUMN = "source file", "sheet", "row number"
+ROW_NAME = "row name"
+REPEATS_HEADER = "repeats the header"
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*([eE][-+]?\d+)?")
 
 
@@ -39,10 +47,35 @@ class Table:
     preamble: Rows = ()
     # How the file was read, with every guess filled in.
     dialect: Source = field(default_factory=Source)
+    # The names of a workbook's sheets, or of the tables in R data.
     sheets: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.row_numbers)
+
+    @property
+    def head(self) -> dict[str, pa.ChunkedArray]:
+        """Its first rows, which are enough to guess a layout by."""
+        return {name: column.slice(0, SAMPLE_ROWS) for name, column in self.columns.items()}
+
+    def spread(self, names: Iterable[str]) -> dict[str, pa.ChunkedArray]:
+        """Return about as many rows of some columns from all over it, since it may be sorted by talker or by vowel."""
+        # At random, as an even step could fall in with vowels that come in turn.
+        rows = np.sort(np.random.default_rng(0).choice(len(self), min(len(self), SAMPLE_ROWS), replace=False))
+        return {name: _taken(self.columns[name], rows) for name in names}
+
+    def with_labels(self, name: str, labels: Labels) -> "Table":
+        """Return it with one more column."""
+        return replace(self, columns=self.columns | {name: as_column(labels)})
+
+
+class Reshaping(NamedTuple):
+    """A way to give a table a row per token."""
+
+    # How it is laid out now, as a sentence.
+    description: str
+    apply: Callable[[], Table]
 
 
 class Head(NamedTuple):
@@ -51,10 +84,12 @@ class Head(NamedTuple):
     rows: Rows
     header: int | None
     first: int
+    # The titles of a header that has two rows.
+    joined: Sequence[str] = ()
 
     @property
     def titles(self) -> Sequence[str]:
-        return () if self.header is None else self.rows[self.header]
+        return self.joined or (() if self.header is None else self.rows[self.header])
 
 
 def is_number(cell: str) -> bool:
@@ -66,8 +101,20 @@ def filled_width(row: Sequence[str]) -> int:
     return next((i + 1 for i in reversed(range(len(row))) if row[i].strip()), 0)
 
 
-def find_head(name: str, rows: Rows, choice: int | str) -> Head:
-    """Find the header and the data in a file's first rows. `choice` is the header's row, "auto" or "none"."""
+def find_head(name: str, rows: Rows, source: Source) -> Head:
+    """Find the header, which may have two rows, and the data in a file's first rows."""
+    head = _one_row_head(name, rows, source.header_row)
+    if head.header is None or source.stack == "no":
+        return head
+    if head.header and (titles := titles_under(rows[head.header - 1], rows[head.header])):
+        return head._replace(joined=titles)
+    if head.first < len(rows) and (titles := titles_over(rows[head.header], rows[head.first])):
+        return head._replace(first=head.first + 1, joined=titles)
+    return head
+
+
+def _one_row_head(name: str, rows: Rows, choice: int | str) -> Head:
+    """`choice` is the header's row, "auto" or "none"."""
     if isinstance(choice, int):
         if choice > len(rows):
             raise InputError(f"The header cannot be row {choice}: it must lie in the first {len(rows)} rows.")
@@ -89,32 +136,33 @@ def find_head(name: str, rows: Rows, choice: int | str) -> Head:
     return Head(rows, None, first)
 
 
-def columns_of(rows: Rows, width: int) -> list[pa.Array]:
+def _columns_of(rows: Rows, width: int) -> list[pa.Array]:
     """Turn rows into so many columns, filling short rows with empty cells."""
     return [pa.array([row[j] if j < len(row) else "" for row in rows], pa.string()) for j in range(width)]
 
 
 def assemble(
-    name: str, head: Head, cells: list[pa.ChunkedArray], dialect: Source, overlong: Sequence[int] = ()
+    name: str, head: Head, cells: list[pa.ChunkedArray], dialect: Source, overlong: np.ndarray | None = None
 ) -> Table:
     """Name the columns of cells that start at the head's first row of data, and leave out every empty row.
 
-    `overlong` are the file's rows that had filled cells beyond the last column, from 0.
+    `overlong` masks the file's rows that had filled cells beyond the last column.
     """
     limits.require_at_most(len(cells), limits.COLUMNS, "columns", name)
     count = len(cells[0]) if cells else 0
     too_many = np.zeros(count, bool)
-    too_many[[i - head.first for i in overlong if i >= head.first]] = True
-    empty = _rows_where(count, map(_is_blank, cells)) & ~too_many
+    if overlong is not None:
+        too_many |= overlong[head.first :]
+    empty = _rows_where(count, map(is_blank, cells)) & ~too_many
     if empty.all():
         raise InputError(f"{name} has no rows of data.")
-    broken = {"more cells than the header has names": too_many, "repeats the header": _header_repeats(head, cells)}
+    broken = {"more cells than the header has names": too_many, REPEATS_HEADER: _header_repeats(head, cells)}
 
-    columns = _titled(head.titles, cells)
     numbers = np.arange(head.first + 1, head.first + 1 + count, dtype=np.int32)
     if empty.any():
         keep = pa.array(~empty)
-        columns, numbers = {title: column.filter(keep) for title, column in columns.items()}, numbers[~empty]
+        cells, numbers = [column.filter(keep) for column in cells], numbers[~empty]
+    columns = _titled(head.titles, cells)
     broken = {reason: rows[~empty] for reason, rows in broken.items() if rows.any()}
     if head.header is None:
         return Table(name, columns, numbers, broken, head.rows[: head.first], dialect.replace(header_row="none"))
@@ -126,14 +174,14 @@ def from_rows(name: str, rows: Rows, dialect: Source) -> Table:
     limits.require_at_most(len(rows) - 1, limits.ROWS, "rows", name)
     width = max(map(len, rows))
     limits.require_at_most(width, limits.COLUMNS, "columns", name)
-    head = find_head(name, rows[:HEAD_ROWS], dialect.header_row)
+    head = find_head(name, rows[:HEAD_ROWS], dialect)
     return assemble(
-        name, head, [pa.chunked_array([column]) for column in columns_of(rows[head.first :], width)], dialect
+        name, head, [pa.chunked_array([column]) for column in _columns_of(rows[head.first :], width)], dialect
     )
 
 
 def all_blank(column: pa.ChunkedArray) -> bool:
-    return pc.all(_is_blank(column)).as_py()
+    return pc.all(is_blank(column)).as_py()
 
 
 def _familiar_header(rows: Rows, filled: list[int], width: int) -> int | None:
@@ -164,6 +212,9 @@ def _titled(titles: Sequence[str], cells: list[pa.ChunkedArray]) -> dict[str, pa
         title = tidy(titles[j]) if j < len(titles) else ""
         if not title and all_blank(column):
             continue
+        # R writes its row names, which are all different, under an empty title.
+        if titles and j == 0 and not title and len(column.slice(0, 1000).unique()) == min(len(column), 1000):
+            title = ROW_NAME
         name, copy = title or str(j + 1), 1
         while name in columns:
             copy += 1
@@ -174,7 +225,8 @@ def _titled(titles: Sequence[str], cells: list[pa.ChunkedArray]) -> dict[str, pa
 
 def _header_repeats(head: Head, cells: list[pa.ChunkedArray]) -> np.ndarray:
     """Mask the rows that start as the header does, as where files were pasted together."""
-    titled = [(column, title) for column, title in zip(cells, head.titles, strict=False) if title.strip()][:3]
+    titles = () if head.header is None else head.rows[head.header]
+    titled = [(column, title) for column, title in zip(cells, titles, strict=False) if title.strip()][:3]
     if not titled or not all(is_text(column) for column, _ in titled):
         return np.zeros(len(cells[0]), bool)
     return _rows_where(len(cells[0]), (pc.equal(column, title) for column, title in titled))
@@ -192,5 +244,12 @@ def _rows_where(count: int, tests: Iterable[pa.ChunkedArray]) -> np.ndarray:
     return passing
 
 
-def _is_blank(column: pa.ChunkedArray) -> pa.ChunkedArray:
+def is_blank(column: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.or_(pc.equal(column, ""), pc.utf8_is_space(column)) if is_text(column) else column.is_null()
+
+
+def _taken(column: pa.ChunkedArray, rows: np.ndarray) -> pa.ChunkedArray:
+    """Take rows in rising order. Arrow's own way would first copy the whole column into one piece."""
+    starts = np.cumsum([0, *map(len, column.chunks)])
+    parts = zip(column.chunks, np.split(rows, np.searchsorted(rows, starts[1:-1])), starts, strict=False)
+    return pa.chunked_array([chunk.take(own - start) for chunk, own, start in parts], column.type)

@@ -20,6 +20,7 @@ from core.data.tracks import NO_TRACKS, Tracks, in_time_order, middle
 from core.errors import NeedsMapping
 from core.groups import mean_by
 from core.monitor import Monitor
+from core.reading import repeats
 from core.reading.headers import LAYOUTS
 from core.reading.layout import Layout
 from core.reading.long_tables import Gathering, Times, number_tokens, read_times
@@ -28,8 +29,8 @@ from core.reading.table import Table
 from core.threads import in_parallel
 from core.words import counted, listed, quoted
 
-# Other marks for a missing number, such as "?" and "-", may be labels. So may the initials NA.
-_NO_TALKER = ("", "--undefined--", "#N/A")
+# Praat writes ? for an empty cell. Other marks for a missing number, such as "-", may be labels, as may NA.
+_NO_TALKER = ("", "?", "--undefined--", "#N/A")
 _NO_VOWEL = (*_NO_TALKER, "NA")
 _LABELLING = ("talker", "vowel", "gender", "response", "listener")
 VARIES = "(varies)"
@@ -50,29 +51,30 @@ class _Tokens:
 
 def tokenize(table: Table, layout: Layout, source: Source, talker_name: str, monitor: Monitor) -> Dataset:
     """Parse a table by its layout. `talker_name` serves if the table names no talker."""
-    if layout.questions:
-        raise NeedsMapping(layout.questions[0])
-    mapping, notes = dict(layout.columns), []
+    mapping, notes = dict(layout.columns), [*table.notes, *layout.notes]
     labels, numbers = _read_columns(table, mapping, source.decimal, monitor)
     if "talker" not in labels:
         labels["talker"] = Labels.constant(_preamble_talker(table, layout) or talker_name, len(table))
-        notes.append("With no talker column, each file is taken as one talker.")
-    labels.setdefault("vowel", Labels.constant("?", len(table)))
+        notes.append("With no talker column, each file or sheet is taken as one talker.")
+    labels.setdefault("vowel", Labels.constant("unknown", len(table)))
 
     faults, times = _faults(table, labels, mapping)
+    if layout.has_tokens:
+        columns = [labels["talker"].codes, *(column.values for column in list(numbers.values())[:4])]
+        faults[repeats.REASON] = repeats.repeated_rows(table, mapping, columns)
     kept, dropped = _drop(table, faults)
     measurements = Measurements(table, source, kept, numbers)
     tokens = _rows_as_tokens(table, kept, measurements.values(mapping))
     # Where a row is a token, the totals over rows are those of the cues.
     row_totals = {cue: total_of(values) for cue, values in tokens.cues.items()} if times else {}
     if times and len(times.points) != 1:
-        tokens = _gathered(tokens, times, labels, mapping, source.decimal)
+        tokens = _gathered(tokens, times, labels, layout, source.decimal)
     _settle_cues(tokens, mapping)
 
     is_whole = len(tokens.rows) == len(table)
     if not is_whole:
         labels = {role: column.take(tokens.rows) for role, column in labels.items()}
-    notes += [*tokens.notes, *_label_notes(labels), *_encoding_notes(table, source), *measurements.notes]
+    notes += [*tokens.notes, *_label_notes(labels), *_encoding_notes(table, source, labels), *measurements.notes]
     dataset = Dataset(
         name=source.name,
         source=source,
@@ -158,7 +160,7 @@ def _drop(table: Table, faults: dict[str, np.ndarray]) -> tuple[np.ndarray, list
             kept &= ~rows
     for _, numbers, reason in dropped:
         # So many bad rows mean a misread layout, and what is left cannot be trusted either.
-        if not kept.any() or (len(numbers) > kept.sum() and reason != "no vowel label"):
+        if not kept.any() or (len(numbers) > kept.sum() and reason not in ("no vowel label", repeats.REASON)):
             raise NeedsMapping(
                 f"{len(numbers):,} of {counted(len(table), 'row')} cannot be used ({reason}), first row {numbers[0]}. "
                 "Check the separator and the columns, and that every row is filled in."
@@ -188,11 +190,12 @@ def _tracks_in_columns(values: dict[str, np.ndarray]) -> Tracks:
     return Tracks(points, {f: np.column_stack([found.get((f, point), absent) for point in points]) for f in formants})
 
 
-def _gathered(rows: _Tokens, times: Times, labels: dict[str, Labels], mapping: dict[str, str], decimal: str) -> _Tokens:
+def _gathered(rows: _Tokens, times: Times, labels: dict[str, Labels], layout: Layout, decimal: str) -> _Tokens:
     """Gather rows that are time points into tokens."""
-    times = times._replace(values=times.values[rows.rows])
+    mapping, times = layout.columns, times._replace(values=times.values[rows.rows])
     ids = read_ids(mapping["token"], rows.columns) if "token" in mapping else None
-    token = number_tokens(times, labels["talker"].codes[rows.rows], labels["vowel"].codes[rows.rows], ids)
+    span = read_ids(layout.span, rows.columns) if layout.span else None
+    token = number_tokens(times, labels["talker"].codes[rows.rows], labels["vowel"].codes[rows.rows], ids, span)
     gathering, starts = Gathering(times, token), first_rows(token)
     tracks = Tracks(gathering.points, {cue: gathering.track(rows.cues[cue]) for cue in FREQUENCIES if cue in rows.cues})
     tokens = _Tokens(rows.rows[starts], _token_columns(rows.columns, token, starts, mapping), {}, tracks)
@@ -266,7 +269,11 @@ def _label_notes(labels: dict[str, Labels]) -> list[str]:
     return notes
 
 
-def _encoding_notes(table: Table, source: Source) -> list[str]:
+def _encoding_notes(table: Table, source: Source, labels: dict[str, Labels]) -> list[str]:
     if source.encoding or table.dialect.encoding not in LEGACY_ENCODINGS:
         return []
-    return [f"{table.name} was read as {table.dialect.encoding}. If its letters look wrong, choose its encoding."]
+    letters = [quoted(name) for role in ("vowel", "talker") for name in labels[role].names if not name.isascii()]
+    example = f", which gives {listed(letters, 5)}" if letters else ""
+    return [
+        f"{table.name} was read as {table.dialect.encoding}{example}. If its letters look wrong, choose its encoding."
+    ]

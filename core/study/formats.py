@@ -2,12 +2,14 @@
 
 from typing import Any
 
-FORMAT = 2
+FORMAT = 3
 
 
 def migrated(settings: dict[str, Any], version: int) -> dict[str, Any]:
     """Return settings that run as the file's did. What is malformed is passed on, for validation to name."""
-    return _from_format_1(settings) if version == 1 else settings
+    for step in (_from_format_1, _from_format_2)[version - 1 :]:
+        settings = step(settings)
+    return settings
 
 
 def _from_format_1(settings: dict[str, Any]) -> dict[str, Any]:
@@ -24,4 +26,12 @@ def _from_format_1(settings: dict[str, Any]) -> dict[str, Any]:
         elif isinstance(model, dict):
             model.setdefault("decision", "criterion")
             model.setdefault("priors", "uniform")
+    return settings
+
+
+def _from_format_2(settings: dict[str, Any]) -> dict[str, Any]:
+    """Format 2 reshaped no table, and its files were read without some questions that are now asked."""
+    for name in ("data", "responses"):
+        if isinstance(settings.get(name), dict):
+            settings[name] = {"stack": "no", "doubts": "note"} | settings[name]
     return settings

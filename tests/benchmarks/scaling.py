@@ -1,5 +1,7 @@
 """Large tables: reading beside pandas, and growth with the number of tokens."""
 
+from pathlib import Path
+
 import pandas as pd
 
 import core
@@ -30,6 +32,14 @@ def reading(folder):
         apart(time_reading, path, side, cores=2) for side in (True, False)
     )
     report("A million rows, beside pandas.read_csv (added memory)", ours, theirs, 2, ours_mb, theirs_mb, at_most=True)
+    ragged = folder / "ragged.csv"
+    with Path(path).open() as clean, ragged.open("w") as file:
+        # Of every three rows, one lacks its last cell and one has two empty ones too many.
+        file.writelines(
+            (line, line.rpartition(",")[0] + "\n", line[:-1] + ",,\n")[i % 3] for i, line in enumerate(clean)
+        )
+    (slower, slower_mb), _ = apart(time_reading, str(ragged), True, cores=2)
+    report("A million ragged rows, beside clean ones (added memory)", slower, ours, 5, slower_mb, ours_mb, at_most=True)
 
 
 def time_pipeline(path):

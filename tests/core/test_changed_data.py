@@ -56,7 +56,7 @@ def test_an_export_names_no_user_yet_runs_again(tmp_path, monkeypatch, data, res
 
 def test_moved_data_is_recognized_by_its_checksum_under_any_name(write, tmp_path):
     paths = [write(simulated(seed=seed), f"old/{seed}.csv") for seed in (0, 1)]
-    save_study(Study(data=load(source(*paths)).source), tmp_path / "study.toml")
+    save_study(Study(data=load(source(*paths, columns={"talker": "talker"})).source), tmp_path / "study.toml")
     shutil.move(tmp_path / "old", tmp_path / "new")
     (tmp_path / "new" / "1.csv").rename(tmp_path / "new" / "renamed.csv")
     write(simulated(seed=2), "new/1.csv")

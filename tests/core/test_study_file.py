@@ -8,8 +8,8 @@ from core.errors import DataChanged
 from core.study.view import View, Zoom
 from tests.support import ROOT, source
 
-# format_1.toml and format_2.toml hold these studies, with every setting away from its default. Both must open in every
-# later release.
+# format_N.toml hold these studies, with every setting away from its default. All must open in every later release.
+AS_THEN = {"stack": "no", "doubts": "note"}
 FORMAT_1 = Study(
     counting="tokens",
     title="Ä “study”",
@@ -34,6 +34,7 @@ FORMAT_1 = Study(
         duration_unit="ms",
         columns={"talker": "file[1..3]", "F1@20": "a", "time": ""},
         checksums=("0" * 64,),
+        **AS_THEN,
     ),
     preparation=Preparation(
         cleaning=(Filter(column="word", keep=("a",), drop=("b",)), Filter(column="F1", minimum=200, maximum=900)),
@@ -65,9 +66,9 @@ FORMAT_1 = Study(
         ),
         IdealObserver(priors="frequency", decision="luce", lapse=0.1),
     ),
-    responses=source("example:pols-van-nierop", columns={"response": "vowel"}),
+    responses=source("example:pols-van-nierop", columns={"response": "vowel"}, **AS_THEN),
 )
-EVERYTHING = FORMAT_1.replace(
+FORMAT_2 = FORMAT_1.replace(
     reference_talker="E2",
     models=(*FORMAT_1.models, FORMAT_1.models[0].replace(label="Second")),
     view=View(
@@ -87,6 +88,7 @@ EVERYTHING = FORMAT_1.replace(
     ),
     split=FORMAT_1.split.replace(women=("1",), men=("2", "3")),
 )
+EVERYTHING = FORMAT_2.replace(data=FORMAT_2.data.replace(stack="yes", sheet="all"))
 
 
 def test_a_study_survives_saving(tmp_path):
@@ -94,12 +96,9 @@ def test_a_study_survives_saving(tmp_path):
     assert read_study(tmp_path / "a.toml") == EVERYTHING
 
 
-def test_a_study_of_format_1_opens_whole():
-    assert read_study(ROOT / "tests" / "core" / "format_1.toml") == FORMAT_1
-
-
-def test_a_study_of_format_2_opens_whole():
-    assert read_study(ROOT / "tests" / "core" / "format_2.toml") == EVERYTHING
+@pytest.mark.parametrize(("number", "study"), [(1, FORMAT_1), (2, FORMAT_2), (3, EVERYTHING)], ids="123")
+def test_a_study_of_each_format_opens_whole(number, study):
+    assert read_study(ROOT / "tests" / "core" / f"format_{number}.toml") == study
 
 
 @pytest.mark.parametrize(
@@ -134,7 +133,7 @@ def test_a_study_of_format_1_keeps_the_accuracies_of_release_1(write, settings, 
         ("format = 1\n[split]\nfold = 3", "no setting “split.fold”"),
         ("format = 1\n[split]\nfolds = 1", "“split.folds” is not valid"),
         ("format = 1\n[[models]]\nname = 'net'", "“models\\[0\\].name”"),
-        ("format = 3\nnew = true", "Update vowelgui"),
+        ("format = 4\nnew = true", "Update vowelgui"),
         ("format = 1\ntitle = 'cut o", "damaged"),
         ("", "not a study file"),
         (b"\xff\xfe\x00", "damaged"),

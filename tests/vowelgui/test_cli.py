@@ -1,5 +1,7 @@
 import json
 import os
+import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -32,6 +34,25 @@ def test_real_files_give_their_expected_values(cli, entry):
     mapping = {} if entry["opens"] == "unaided" else real_files.MAPPINGS[entry["file"]]
     options = [f"--map={role}={column}" for role, column in mapping.items()]
     real_files.check(json.loads(cli("inspect", shared(f"files/{entry['file']}"), "--json", *options).out), entry)
+
+
+@pytest.mark.parametrize("name", real_files.CASES)
+def test_a_case_reads_or_asks_and_names_the_options_that_give_its_values(name, capsys):
+    case = real_files.CASES[name]
+    command = ["inspect", *map(str, real_files.files_of(case)), "--json"]
+    has_asked = bool(main(command))
+    assert ("asks" if has_asked else "reads") in case["outcome"]
+    if has_asked:
+        first_offer = shlex.split(re.search(r" Use (--.*?) \(", capsys.readouterr().err)[1])
+        assert sorted(first_offer) == sorted(case["options"]) and main([*command, *first_offer]) == 0
+    real_files.check(json.loads(capsys.readouterr().out), case)
+
+
+def test_a_question_about_the_responses_names_their_own_option(clean_file, write, tmp_path, capsys):
+    responses = write("low,high,answer\n300,2300,i\n", "responses.csv")
+    assert main(["evaluate", str(clean_file), "--responses", str(responses), "-o", str(tmp_path / "out")]) == 1
+    message = capsys.readouterr().err
+    assert "--responses-map ROLE=COLUMN" in message and " --map" not in message
 
 
 def test_inspect_says_what_was_read_and_dropped(cli, write):

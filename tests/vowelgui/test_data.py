@@ -4,7 +4,9 @@ from PySide6.QtGui import QDropEvent, QGuiApplication, QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
+from core import load
 from core.data.notation import parse
+from core.study.file import read_study
 from tests import real_files
 from tests.support import in_long_form, shared, simulated
 from tests.user import LEFT
@@ -178,12 +180,43 @@ def test_talker_numbers_that_start_again_are_settled_in_the_dialog(new_user, wri
     assert user.document.dataset.talker.names == ("f 0", "f 1", "f 2", "m 0", "m 1", "m 2")
 
 
-@pytest.mark.parametrize("name", real_files.MAPPINGS)
+@pytest.mark.parametrize("name", real_files.CASES)
+def test_each_case_opens_unaided_or_by_the_first_answer(new_user, name, will_pick, tmp_path):
+    case = real_files.CASES[name]
+    user = new_user(*real_files.files_of(case))
+    assert ("reads" if user.document else "asks") in case["outcome"]
+    if not user.document:
+        dialog = user.dialog()
+        assert dialog.problem.isVisible() and dialog.view.model().rowCount()
+        # A reshaping is already on show, and any other answer is the user's to pick.
+        assert dialog.open_button.isEnabled() == (case["options"][0] != "--map")
+        if not dialog.open_button.isEnabled():
+            user.click(dialog.answers[0])
+        assert f"{case['expected']['tokens']} tokens" in dialog.report.text()
+        user.accept()
+    real_files.check(user.document.prepared.summary(), case)
+    path = will_pick(tmp_path / "study.toml")
+    user.press("Ctrl+S")
+    assert len(load(read_study(path).data)) == case["expected"]["tokens"]
+
+
+def test_the_dialog_shows_the_letters_of_each_encoding(new_user, write):
+    user = new_user(write("talker,vowel,F1,F2\nОля,ы,300,1500\nОля,э,500,1800\n".encode("cp1251")))
+    user.click(user.window.datasets.columns)
+    assert "ы" not in user.dialog().letters.text()
+    user.choose(user.dialog().layout_choices["encoding"], "cp1251")
+    assert user.dialog().letters.text() == "ы  э  Оля"
+    user.accept()
+    assert user.document.dataset.vowel.names == ("ы", "э")
+
+
+@pytest.mark.parametrize("name", [entry["file"] for entry in real_files.FILES])
 def test_real_files_through_the_dialog(new_user, name):
     user = new_user(shared(f"files/{name}"))
+    assert user.document or name in real_files.MAPPINGS
     if user.document:
         user.click(user.window.datasets.columns)
-    map_columns(user, real_files.MAPPINGS[name])
+    map_columns(user, real_files.MAPPINGS.get(name, {}))
     user.accept()
     real_files.check(
         user.document.prepared.summary(), next(entry for entry in real_files.FILES if entry["file"] == name)

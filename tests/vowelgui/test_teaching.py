@@ -89,13 +89,38 @@ def test_the_first_hundred_play_one_by_one_and_then_stop(user, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("rule", "words"), [("symmetric-one", "it has no part here"), ("demotion-only", "” falls by")]
+    ("rule", "words"), [("symmetric-one", "this time none"), ("demotion-only", "” falls by")]
 )  # fmt: skip
 def test_the_sentence_follows_the_update_rule(user, rule, words):
     user.workspace.edit(models=(GLA(update_rule=rule, trials=1000),))
     user.train()
     user.click(user.learn.transport.next_error)
     assert words in explanation(user).contest.sentence() and "rise" not in explanation(user).contest.sentence()
+
+
+def test_after_a_stopped_run_next_error_keeps_to_the_trials_that_were_trained(user):
+    user.workspace.edit(models=(GLA(trials=10**8),), normalizers=("hz",))
+    user.click(user.selector.train, settle=False)
+    wait_until(lambda: user.learn.playback.available > 1)
+    user.click(user.learn.transport.stop)
+    user.learn.playback.seek_trial(user.learn.playback.last_trial)
+    user.click(user.learn.transport.next_error)
+    assert explanation(user).contest.heard.trial.is_error and user.learn.playback.trial < 10
+
+
+@pytest.mark.parametrize(
+    "learner", [GLA(update_rule="demotion-only", trials=2000), GLA(trials=5)], ids=["close", "tied"]
+)
+def test_a_misheard_token_is_called_so_and_the_vowel_heard_has_a_row(user, learner):
+    user.workspace.edit(models=(learner,), normalizers=("hz",))
+    user.train()
+    for _ in range(25):
+        user.click(user.learn.find_misheard)
+        contest = explanation(user).contest
+        likeliest = contest.probabilities.argmax()
+        if np.ptp(contest.probabilities) > 0.01:
+            assert contest.sentence().startswith(f"Misheard as {contest.grammar.vowels[likeliest]}")
+            assert likeliest in contest.leading(3)
 
 
 def test_the_rankings_that_decide_get_most_of_the_axis_and_none_is_cut_off(user):
@@ -182,7 +207,7 @@ def test_the_ideal_observer_shows_likelihoods_priors_and_the_posterior_that_foll
     groups = [x[trains & (tokens.vowel.codes == tokens.vowel.names.index(vowel))] for vowel in shown.model.vowels]
     along = np.array([stats.norm.pdf(shown.heard.x, own.mean(0), own.std(0, ddof=1)) for own in groups]).T
     both = np.array([stats.multivariate_normal.pdf(shown.heard.x, own.mean(0), np.cov(own.T)) for own in groups])
-    for name, wanted in zip(("F1", "F2", "both"), (*along, both), strict=True):
+    for name, wanted in zip(("F1", "F2", "jointly"), (*along, both), strict=True):
         assert shown.columns[name] == pytest.approx(wanted / wanted.max())
     posteriors = both * list(map(len, groups))
     assert f"{posteriors.max() / posteriors.sum():.0%}" in texts(user.learn.detail)

@@ -5,24 +5,9 @@ import os
 import sys
 from collections.abc import Sequence
 
-from core.errors import (
-    OUT_OF_MEMORY,
-    DataChanged,
-    InputError,
-    NeedsGenders,
-    NeedsMapping,
-    NeedsReferenceTalker,
-    WouldReplace,
-)
+from core.errors import OUT_OF_MEMORY, InputError
 from vowelgui.cli import arguments
-
-ADVICE: dict[type[InputError], str] = {
-    NeedsMapping: " Use --map ROLE=COLUMN (or ROLE= for none), or another reading option from --help.",
-    NeedsGenders: " Name them with --women LABELS and --men LABELS.",
-    NeedsReferenceTalker: " Name a talker with --reference-talker NAME, or give it the word themselves.",
-    WouldReplace: " Choose another place, or add --replace.",
-    DataChanged: " To run it on the new data, add --accept-changes.",
-}
+from vowelgui.cli.advice import advice
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -31,15 +16,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             # IPA must survive a pipe, and must not crash a terminal that cannot show it.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    argv = sys.argv[1:] if argv is None else list(argv)
     try:
-        options = arguments.parse(sys.argv[1:] if argv is None else list(argv))
+        options = arguments.parse(argv)
         if options.command is None:
             return _open_window(options)
         from vowelgui.cli import commands
 
         getattr(commands, options.command)(options)
     except InputError as error:
-        print(f"vowelgui: {' '.join(str(error).split())}{ADVICE.get(type(error), '')}", file=sys.stderr)
+        print(f"vowelgui: {' '.join(str(error).split())}{advice(error, argv[:1] == ['run'])}", file=sys.stderr)
         return 1
     except MemoryError:
         print(f"vowelgui: {OUT_OF_MEMORY}", file=sys.stderr)

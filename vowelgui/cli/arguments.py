@@ -54,7 +54,8 @@ def source(options: Options) -> Source:
     """Return the data files with their reading options."""
     layout = ("sheet", "encoding", "separator", "decimal", "header_row", "duration_unit")
     columns = dict(values.pair(text, "ROLE=COLUMN") for text in options.map)
-    return Source(files=tuple(options.files), columns=columns, **{name: getattr(options, name) for name in layout})
+    found = Source(files=tuple(options.files), columns=columns, **{name: getattr(options, name) for name in layout})
+    return found if options.stack is None else found.replace(stack="yes" if options.stack else "no")
 
 
 def flag(name: str) -> str:
@@ -221,7 +222,9 @@ def _reading(parser: Parser) -> None:
         "some of its characters, 'file[2 by _]' a piece, 'a+b' two joined, and nothing says there is none"
     )
     add("--map", **_REPEATED, metavar="ROLE=COLUMN", help=text)
-    add("--sheet", default="", help="of a workbook")
+    add("--sheet", default="", metavar="NAME|all", help="of a workbook, or a data frame of R data")
+    text = "make a row per token of a table with several tokens in a row, or with titled blocks"
+    add("--stack", action=argparse.BooleanOptionalAction, help=text)
     add("--encoding", default="", help="such as utf-8, cp1252 or mac-roman")
     add("--separator", type=values.separator, choices=["auto", *SEPARATORS], default="auto")
     add("--decimal", type=values.decimal, choices=["auto", "point", "comma"], default="auto")

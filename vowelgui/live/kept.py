@@ -55,7 +55,7 @@ class KeptDrawing(pg.GraphicsObject):
             self._strokes = self._lines(mark, own, theme) if isinstance(mark, Bundle) else self._dots(mark, own, theme)
             self._draw_more()
         until = mark.until if isinstance(mark, Bundle) else None
-        self._width = frame.width if until is None else float(np.clip(frame.px(until) - frame.left, 0.01, frame.width))
+        self._width = frame.width if until is None else float(np.clip(frame.px(until) - frame.left, 0, frame.width))
         self.update()
 
     def release(self) -> None:
@@ -67,6 +67,9 @@ class KeptDrawing(pg.GraphicsObject):
         return self._bounds
 
     def paint(self, painter: QPainter, *_: object) -> None:
+        # Qt takes a part with no width for the whole image.
+        if self._width < 1:
+            return
         painter.setWorldTransform(QTransform())
         shown = QRectF(0, 0, self._width * self._image.devicePixelRatio(), self._image.height())
         painter.drawImage(self._place, self._image, shown)

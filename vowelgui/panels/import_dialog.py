@@ -1,81 +1,44 @@
 """Saying how a file is laid out, with a live preview of what that gives."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-import pyarrow as pa
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from core.data.dataset import Dataset
-from core.data.preparation import Preparation, prepare
-from core.data.source import RESPONSE_ROLES, ROLES, SEPARATORS, Source
-from core.errors import InputError
-from core.monitor import Monitor
+from core.data.source import ALL_SHEETS, RESPONSE_ROLES, ROLES, SEPARATORS, Source
+from core.errors import Answer
 from core.reading import headers
-from core.reading.files import read_table
-from core.reading.guessing import guess_layout
 from core.reading.layout import canonical_role
-from core.reading.load import load
-from core.reading.table import Table
-from core.reading.workbook import SeveralSheets
-from core.words import counted, listed
+from core.reading.sheets import all_sheets
 from vowelgui.panels.card import framed
 from vowelgui.panels.part_dialog import PartDialog
 from vowelgui.panels.table_view import TableView
-from vowelgui.panels.widgets import STRETCH, Banner, Choice, buttons, column, label, link, row, set_tip
+from vowelgui.panels.widgets import STRETCH, Banner, Choice, buttons, column, label, link, literal, row, set_tip
+from vowelgui.state.import_preview import Preview, preview
 from vowelgui.state.jobs import Job, Jobs
 
-_PREVIEW_ROWS = 200
+_MOST_ANSWERS = 5
 _ENCODINGS = {
-    "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
-    "utf_16_le": "UTF-16, no mark",
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "utf-16-le": "UTF-16 LE",
+    "utf-16-be": "UTF-16 BE",
     "cp1252": "Western (Windows)",
-    "mac_roman": "Western (Mac)",
+    "mac-roman": "Western (Mac)",
     "cp1250": "Central European",
+    "cp1257": "Baltic",
+    "cp1254": "Turkish",
+    "cp1253": "Greek",
     "cp1251": "Cyrillic",
-    "gb18030": "Chinese",
+    "gb18030": "Chinese, simplified",
+    "big5": "Chinese, traditional",
     "cp932": "Japanese",
     "cp949": "Korean",
 }
 _TITLES = {"time": "Time point", "token": "Token id", "start": "Start time", "end": "End time"}
-
-
-@dataclass
-class Preview:
-    table: Table | None = None
-    sheets: tuple[str, ...] = ()
-    roles: dict[str, str] = field(default_factory=dict)
-    dataset: Dataset | None = None
-    report: str = ""
-
-
-def preview(source: Source, needs_vowel: bool, monitor: Monitor) -> Preview:
-    """Read as far as the layout allows, and report what that gives or what stops it."""
-    result = Preview()
-    try:
-        result.table = read_table(source.paths[0], source, monitor)
-        result.sheets = result.table.sheets
-        result.roles = guess_layout(result.table, source.columns, needs_vowel).columns
-        result.dataset = dataset = load(source, monitor, needs_vowel)
-    except InputError as error:
-        result.report = str(error)
-        result.sheets = tuple(error.sheets) if isinstance(error, SeveralSheets) else result.sheets
-        return result
-    talkers, vowels = dataset.talker.names, dataset.vowel.names
-    prepared = prepare(dataset, Preparation())
-    cues = prepared.summary()["cues"]
-    means = ", ".join(f"{cue} {values['mean']:.0f} {dataset.cue(cue).unit}" for cue, values in cues.items())
-    lines = [
-        f"{counted(len(dataset), 'token')} from {counted(dataset.rows, 'row')}. Means: {means}.",
-        f"{counted(len(talkers), 'talker')}: {listed(talkers, 5)}. "
-        f"{counted(len(vowels), 'vowel')}: {listed(vowels, 14)}.",
-    ]
-    result.report = "\n".join([*lines, *prepared.notes()[:3]])
-    return result
 
 
 class ImportDialog(QDialog):
@@ -85,9 +48,10 @@ class ImportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(f"Read {source.name}")
         self.jobs, self.responses, self.shown = jobs, responses, Preview()
-        self.source = source.replace(
-            checksums=(), columns={canonical_role(role): name for role, name in source.columns.items()}
-        )
+        columns = {canonical_role(role): name for role, name in source.columns.items()}
+        self.source = source.replace(checksums=(), columns=columns, doubts="ask")
+        # Why the dialog has reshaped the table by itself, if it has.
+        self._proposal = ""
         titles = {
             "sheet": "Sheet",
             "encoding": "Encoding",
@@ -95,6 +59,7 @@ class ImportDialog(QDialog):
             "decimal": "Decimal mark",
             "header_row": "Header row",
             "duration_unit": "Duration unit",
+            "stack": "Rows",
         }
         self.layout_choices = {name: Choice(title, 13) for name, title in titles.items()}
         self.role_choices = {role: Choice(role, 13) for role in ROLES if responses or role not in RESPONSE_ROLES}
@@ -113,6 +78,11 @@ class ImportDialog(QDialog):
             layout.addWidget(label(titles[name]), i, 0)
             layout.addWidget(choice, i, 1)
             choice.chosen.connect(partial(self._choose_layout, name))
+        self.letters = label(style="muted")
+        self.letters.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        set_tip(self.letters, "Some cells as this encoding reads them")
+        layout.addWidget(self.letters, list(titles).index("encoding"), 2)
+        layout.setColumnMinimumWidth(2, 110)
         half = -(-len(self.role_choices) // 2)
         for i, (role, choice) in enumerate(self.role_choices.items()):
             roles.addWidget(label(_TITLES.get(role, role.capitalize())), i % half, 3 * (i // half))
@@ -125,6 +95,11 @@ class ImportDialog(QDialog):
         set_tip(self.role_choices["token"], "For a table with a row per time point: the column that names the token")
 
         self.view, self.problem, self.report = TableView(jobs), Banner(), label(wraps=True)
+        self.answers = [QPushButton(autoDefault=False) for _ in range(_MOST_ANSWERS)]
+        for i, button in enumerate(self.answers):
+            button.setObjectName("answer")
+            button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            button.clicked.connect(lambda _, i=i: self._answer(self.shown.answers[i]))
         box = buttons(self, "Open")
         self.open_button = box.button(QDialogButtonBox.StandardButton.Ok)
         top = row(
@@ -139,6 +114,7 @@ class ImportDialog(QDialog):
             row(label("Time points in columns"), self.points),
             frame,
             self.problem,
+            column(*self.answers, spacing=2),
             self.report,
             box,
             spacing=8,
@@ -155,8 +131,12 @@ class ImportDialog(QDialog):
 
     def _choose_layout(self, name: str) -> None:
         # Another sheet, separator or header gives other columns, so the roles are guessed anew.
-        columns = {} if name in ("sheet", "separator", "header_row") else self.source.columns
+        columns = {} if name in ("sheet", "separator", "header_row", "stack") else self.source.columns
+        self._proposal = ""
         self._read(self.source.replace(columns=columns, **{name: self.layout_choices[name].value}))
+
+    def _answer(self, answer: Answer) -> None:
+        self._read(self.source.answered(answer))
 
     def _set_role(self, role: str, notation: str | None) -> None:
         columns = {other: name for other, name in self.source.columns.items() if other != role}
@@ -177,32 +157,43 @@ class ImportDialog(QDialog):
         self.source = source
         self.open_button.setEnabled(False)
         self.report.setText("Reading…")
+        for button in self.answers:
+            button.hide()
         self.jobs.start(Job(partial(preview, source, not self.responses), self._show, self))
 
     def _show(self, shown: Preview) -> None:
+        if shown.answers and {"yes", *ALL_SHEETS} & set(shown.answers[0].options.values()):
+            # A reshaping is best judged by what it gives.
+            self._proposal = f"{self._proposal} {shown.report}".strip()
+            self._answer(shown.answers[0])
+            return
         self.shown = shown
         self.open_button.setEnabled(shown.dataset is not None)
         self.report.setText(shown.report if shown.dataset else "")
-        self.problem.say("" if shown.dataset else shown.report)
+        proposal = self._proposal and f"{self._proposal} The table above shows how it would be read."
+        self.problem.say("\n".join(filter(None, [proposal, "" if shown.dataset else shown.report])))
+        for i, button in enumerate(self.answers):
+            button.setVisible(i < len(shown.answers))
+        for button, answer in zip(self.answers, shown.answers, strict=False):
+            whose = f"   ({', '.join(answer.columns.values())})" if answer.title[0].isdigit() else ""
+            button.setText(literal(answer.title + whose))
+        self.letters.setText(shown.letters)
         self._offer_layouts(shown)
         self._offer_roles(shown)
-        if not shown.table:
-            self.view.show_table(None)
-            return
-        titles = {name: f"{name} → {role}" for role, name in shown.roles.items() if name.casefold() != role.casefold()}
-        columns = {titles.get(name, name): cells.slice(0, _PREVIEW_ROWS) for name, cells in shown.table.columns.items()}
-        self.view.show_table(pa.table(columns))
+        self.view.show_table(shown.first_rows())
 
     def _offer_layouts(self, shown: Preview) -> None:
         """Offer each reading option. Its first entry is the guess, and says what that was."""
         found = shown.table.dialect if shown.table else Source()
         options: dict[str, dict[Any, str]] = {
-            "sheet": {name: name for name in shown.sheets},
+            "sheet": ({all_sheets(shown.sheets): "All sheets"} if shown.sheets[1:] else {})
+            | {n: n for n in shown.sheets},
             "encoding": _ENCODINGS,
             "separator": {name: name.capitalize() for name in SEPARATORS},
             "decimal": {"point": "Point (1.5)", "comma": "Comma (1,5)"},
             "header_row": {"none": "None", **{n: str(n) for n in range(1, 101)}},
             "duration_unit": {"s": "Seconds", "ms": "Milliseconds"},
+            "stack": {"yes": "Stacked: one per token", "no": "As in the file"},
         }
         unused = ("encoding", "separator") if shown.sheets else ("sheet",)
         for name, choice in self.layout_choices.items():

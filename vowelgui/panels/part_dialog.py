@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from core.data.notation import Part, parse
+from core.data.vocabulary import cell_text
 from core.reading.table import Table
 from vowelgui.panels.widgets import Choice, buttons, column, label
 
@@ -57,7 +58,7 @@ class PartDialog(QDialog):
         return [part, *([Part(self.joined.value)] if self.joined.value else [])]
 
     def _show_example(self) -> None:
-        cells = {part: self.table.columns[part.column][0].as_py().strip() for part in self._parts()}
+        cells = {part: cell_text(self.table.columns[part.column][0].as_py()).strip() for part in self._parts()}
         self.example.setText(
             f"{' and '.join(cells.values())}  →  {' '.join(part.of(cell) for part, cell in cells.items())}"
         )

@@ -81,6 +81,10 @@ def _page(figure: Figure, size: tuple[float, float], monitor: Monitor) -> Page:
     columns = len(figure.columns)
     grid = page.add_gridspec(-(-len(figure.plots) // columns), columns, width_ratios=figure.columns)
     panels = [(page.add_subplot(grid[divmod(i, columns)]), plot) for i, plot in enumerate(figure.plots)]
+    if figure.subject:
+        page.suptitle(
+            figure.subject, x=0.01, horizontalalignment="left", fontsize=TICK_SIZE * POINTS_PER_PIXEL, wrap=True
+        )
     _add_legend(page, figure.legend[:_LEGEND_ENTRIES], size[0])
     # The first layout gives the frames that decide which labels slant or are cut short.
     for _ in range(2):
@@ -175,7 +179,7 @@ def _sample(entry: Entry) -> Line2D:
 
 def _texts(figure: Figure) -> Iterator[str]:
     """Yield the texts that may hold a user's labels. Every vowel that a mark names is in the legend too."""
-    yield from (entry.label for entry in figure.legend)
+    yield from (figure.subject, *(entry.label for entry in figure.legend))
     for plot in figure.plots:
         yield from (plot.title, plot.caption, plot.x.title, plot.y.title)
         yield from (label for axis in (plot.x, plot.y) for _, label in axis.ticks or ())

@@ -159,6 +159,8 @@ class LearnState(QObject):
 
     def explain(self, account: str, token: int | None = None, sound: Sound | None = None) -> None:
         """Pick a token or a sound, and show how it is heard."""
+        if self.playback.single:
+            self.playback.pause()
         self.sound, self.account = sound, account
         self.workspace.pick(tokens=() if token is None else (token,))
         self._detail_before = None
@@ -219,9 +221,10 @@ class LearnState(QObject):
         self.conditions = {}
         for shown, _ in watched:
             assert results
-            parts = [cue_set_name(shown.cues)]
+            # The cues come last, since they are the longest and the plots name them too.
+            parts = [results.variants[shown.listener].title] if len(listeners) > 1 else []
             parts += [shown.subset] if len(subsets) > 1 else []
-            parts += [results.variants[shown.listener].title] if len(listeners) > 1 else []
+            parts += [cue_set_name(shown.cues)]
             self.conditions[shown] = ", ".join(parts)
         if not watched:
             self.conditions = {Shown("", cues, ""): cue_set_name(cues) for cues in self.workspace.study.cues}

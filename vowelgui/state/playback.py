@@ -38,6 +38,11 @@ class Playback(QObject):
         return self.single or (int(self.trials[self.snapshot]) if self.total else 0)
 
     @property
+    def last_trial(self) -> int:
+        """How far the training has got."""
+        return int(self.trials[self.available - 1]) if self.available else 0
+
+    @property
     def playing(self) -> bool:
         return self._timer.isActive()
 
@@ -68,7 +73,7 @@ class Playback(QObject):
 
     def play_slowly(self, until: int) -> None:
         """Play each trial from the first to this one."""
-        self._slow_until = min(until, int(self.trials[-1]))
+        self._slow_until = min(until, self.last_trial)
         self._go_to(1)
         self.play()
 
@@ -90,7 +95,7 @@ class Playback(QObject):
         if trial < 1 or self.available < 2:
             self.seek(0)
         else:
-            self._go_to(min(trial, int(self.trials[self.available - 1])))
+            self._go_to(min(trial, self.last_trial))
             self.pause()
 
     def _go_to(self, trial: int) -> None:

@@ -86,7 +86,7 @@ class Stepping(QObject):
 
     def go_to_next_error(self, account: str) -> None:
         """After the last error comes the first."""
-        replayer, after = self._replayers[account], self._playback.trial
+        replayer, after, last = self._replayers[account], self._playback.trial, self._playback.last_trial
         self._playback.pause()
 
         def done(number: int | None) -> None:
@@ -97,7 +97,8 @@ class Stepping(QObject):
                 self.found_no_error.emit()
 
         def work(monitor: Monitor) -> int | None:
-            return replayer.replay.next_error(after, monitor) or replayer.replay.next_error(0, monitor)
+            replay = replayer.replay
+            return replay.next_error(after, monitor, last) or replay.next_error(0, monitor, last)
 
         self._start(work, done)
 

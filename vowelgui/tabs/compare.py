@@ -57,7 +57,7 @@ class Compare(Tab):
         self.difference.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.difference.setContentsMargins(6, 2, 6, 2)
         self.accuracy, self.confusion = Card("", self.hint, footer=self.difference), Card("Confusions")
-        self.accuracy.set_heading("Accuracy by normalizer", ("Normalizer", "Fold"))
+        self.accuracy.set_heading("Accuracy by normalizer", ("Interval", "Fold", "Answers"))
         self.table, self.notes = TableView(workspace.jobs), Notes()
         self._below = splitter("compare-below", False, {framed(self.table, self.notes): 47, self.confusion: 53})
         self._halves = splitter("compare", True, {self.accuracy: 50, self._below: 50})

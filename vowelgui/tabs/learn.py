@@ -1,5 +1,6 @@
 """The Learn tab: the vowel space, the rankings and the accuracy, all at one trial."""
 
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -42,7 +43,8 @@ def draw_frame(frame: PlaybackFrame, overview: ListenerView, detail: ListenerVie
     drawn = Drawn(frame.trial, frame.space_figure(), frame.accuracy_figure())
     if frame.beside or not drawn.space.plots:
         return drawn
-    return drawn._replace(overview=overview.figure(frame), detail=detail.figure(frame))
+    first, second = (replace(view.figure(frame), subject=frame.subject) for view in (overview, detail))
+    return drawn._replace(overview=first, detail=second)
 
 
 class Learn(Tab):
@@ -99,9 +101,9 @@ class Learn(Tab):
         ):
             card.set_heading(view.heading, view.terms)
         if self.playback.total or not state.watched:
-            self.accuracy.set_heading("Accuracy so far", ("Fold", "Learner", "Normalizer"))
+            self.accuracy.set_heading("Accuracy so far", ("Fold", "Learner", "Answers"))
         else:
-            self.accuracy.set_heading("Accuracy", ("Fold", "Normalizer"))
+            self.accuracy.set_heading("Accuracy", ("Fold", "Answers"))
         # The other learners are trained again only for one who looks, and only after a whole run.
         is_finished = state.results and state.results.complete and not self.workspace.training
         state.learners.ask_for_spreads(state.account if is_finished else None)

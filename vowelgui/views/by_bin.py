@@ -9,7 +9,7 @@ from vowelgui.views.constraints import Constraints
 from vowelgui.views.figure import NO_AXIS, Axis, Entry, Figure, Plot, Target
 from vowelgui.views.fitted import Rule
 from vowelgui.views.marks import Bundle, Frame, Image, Line, Mark, Points
-from vowelgui.views.scales import round_step, round_ticks
+from vowelgui.views.scales import number, round_step, round_ticks
 
 _REACH_PIXELS = 6
 # The shades of the key, from the lowest ranking to the highest.
@@ -30,11 +30,17 @@ def grammar_map(shown: Constraints) -> Figure:
         title = shown.space.normalizer.axis_title(grammar.cues[c]) if has_room else grammar.cues[c]
         x, pick = Axis(edges[0], edges[-1], title, tuple(ticks)), partial(_pick_cell, shown, c, order)
         plots.append(Plot(x, y.unlabelled() if plots else y, marks, pick=pick))
-    key = Axis(low, high, shown.quantity, tuple(round_ticks(low, high, 5)))
+    key = Axis(
+        low,
+        high,
+        shown.quantity,
+        ((low, f"≤ {number(low)}"), ((low + high) / 2, number((low + high) / 2)), (high, f"≥ {number(high)}")),
+    )
     plots.append(Plot(NO_AXIS, key, [_shades(_KEY, (0, 1), (low, high))]))
-    legend = [Entry("low: may be this vowel", "below", "square"), Entry("high: is not", "above", "square")]
-    size = 110 + 46 * len(cues), 62 + min(8 * len(order), 1200)
-    return Figure(plots, (*[24 // min(len(cues), 6)] * len(cues), 1), legend, least_size=size)
+    legend = [Entry("lower than most", "below", "square"), Entry("higher: speaks against the vowel", "above", "square")]
+    shares = [len(rows) + 4 for rows in cues.values()]
+    size = 120 + 46 * len(cues), 62 + min(8 * len(order), 1200)
+    return Figure(plots, (*shares, max(sum(shares) // 28, 1)), legend, least_size=size)
 
 
 def profile(shown: Constraints) -> Figure:

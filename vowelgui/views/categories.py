@@ -69,6 +69,9 @@ def _likelihood_marks(view: VowelSpace, model: Categories, c: int, sound: np.nda
     colours = [view.colours[vowel] for vowel in model.vowels]
     named = np.argsort(-model.probabilities(sound[None, : len(model.cues)])[0], kind="stable")[:_MOST_NAMED]
     dots = Points(np.full(len(heights), sound[c]), heights, colours, 7, codes=np.arange(len(heights)), has_rim=True)
+    low, high = view.space.densities[c][0][[0, -1]]
+    # Too near the right edge, a name would be cut off.
+    named = named if sound[c] < low + 0.8 * (high - low) else named[:0]
     return [dots, EndLabels([Text(sound[c], heights[v], model.vowels[v], colours[v], 12, True) for v in named])]
 
 

@@ -81,8 +81,9 @@ def confusion_changes(earlier: "Cell", later: "Cell", marked: str | None) -> Fig
         return f"{changes.before[said, heard]:.1f}% → {changes.after[said, heard]:.1f}%"
 
     matrix = _matrix(changes.names, changes.points, True, describe, colours.get(marked or ""), marked, (earlier, later))
-    side, caption = _least_side(changes.names), "{1} − {0} (blue: more, brown: less)".format(*contrast(earlier, later))
-    return Figure([replace(matrix, caption=caption)], least_size=(side + 85, side + 76))
+    side, subject = _least_side(changes.names), f"{cell_title(later)} − {cell_title(earlier)}"
+    plot = replace(matrix, caption="{1} − {0}".format(*contrast(earlier, later)))
+    return Figure([plot], subject=subject, least_size=(side + 85, side + 76))
 
 
 def contrast(first: "Cell", second: "Cell") -> tuple[str, str]:
@@ -132,7 +133,7 @@ def _matrix(
             return Target(f"{names[said]} was not tested.", names[said])
         return Target(f"{names[said]} heard as {names[heard]}: {describe(said, heard)}", names[said])
 
-    across = Axis.of_categories(names, "Heard (change in % of row)" if is_change else "Heard (% of row)")
+    across = Axis.of_categories(names, "Heard (blue: more, brown: less)" if is_change else "Heard (% of row)")
     return Plot(across, Axis.of_categories(names, "Intended", reverse=True), marks, pick=pick)
 
 

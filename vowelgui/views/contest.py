@@ -42,8 +42,8 @@ class Contest:
 
     @cached_property
     def candidates(self) -> list[int]:
-        """The vowels, with the winner first."""
-        return np.argsort(self.disharmonies, kind="stable").tolist()
+        """The vowels, with the winner first. Of those that tie, the likelier under noise comes first."""
+        return np.lexsort([-self.probabilities, self.disharmonies]).tolist()
 
     @property
     def intended(self) -> int | None:
@@ -59,9 +59,10 @@ class Contest:
         return bool(self.disharmonies[self.candidates[0]] == self.disharmonies[self.candidates[1]])
 
     def leading(self, count: int) -> list[int]:
-        """Return so many of the best candidates, of which the last gives way to the intended vowel."""
-        best = self.candidates[:count]
-        return best if self.intended is None or self.intended in best else [*best[:-1], self.intended]
+        """Return so many of the best candidates. The last give way to the intended vowel and the likeliest."""
+        wanted = [self.candidates[0], self.intended, None if self.heard.trial else int(self.probabilities.argmax())]
+        ranked = [v for v in dict.fromkeys([*wanted, *self.candidates]) if v is not None]
+        return sorted(ranked[:count], key=self.candidates.index)
 
     def constraint(self, c: int, v: int) -> str:
         return self.grammar.constraint(self.rows[c], v, self.normalizer.short_unit(self.grammar.cues[c]))
@@ -70,34 +71,45 @@ class Contest:
         """Say what happened in a trial, or else which vowel wins and why."""
         if self.heard.trial:
             return self._lesson()
-        if self.is_tied:
-            return "The best candidates tie, so only noise decides."
         vowels, (winner, loser) = self.grammar.vowels, self.leading(2)
-        start, (best, worse) = self._outcome(), self.disharmonies[[winner, loser]]
+        if np.allclose(self.probabilities, self.probabilities[0], atol=1e-3):
+            return "All candidates tie, so only noise decides."
+        likeliest, (best, worse) = int(self.probabilities.argmax()), self.disharmonies[[winner, loser]]
+        if self.is_tied or likeliest != winner:
+            without = "the best candidates tie" if self.is_tied else f"{vowels[winner]} wins narrowly"
+            return f"{self._outcome(likeliest)} most often, with the noise on. Without it, {without}."
+        # As many decimals as tell the two apart.
+        digits = int(np.clip(-np.floor(np.log10(worse - best)), 1, 4))
+        start, low, high = self._outcome(winner), f"{best:.{digits}f}", f"{worse:.{digits}f}"
         if not self.is_strict:
-            return f"{start}: its violations weigh {best:.1f}, and those of {vowels[loser]} {worse:.1f}."
+            return f"{start}: its violations weigh {low}, and those of {vowels[loser]} {high}."
         fatal = self.constraint(int(self.rankings[:, loser].argmax()), loser)
-        return f"{start}: “{fatal}” ({worse:.1f}) outranks all that {vowels[winner]} violates ({best:.1f})."
+        return f"{start}: “{fatal}” ({high}) outranks all that {vowels[winner]} violates ({low})."
 
-    def _outcome(self) -> str:
-        vowels, said = self.grammar.vowels, self.heard.said
-        winner, likeliest = vowels[self.candidates[0]], vowels[self.probabilities.argmax()]
-        if said and said not in vowels:
-            return f"This listener never met {said}, and hears {winner}"
-        if likeliest != winner:
-            return f"With noise {likeliest} is likeliest, but without it {winner} wins"
+    def _outcome(self, v: int) -> str:
+        heard, said = self.grammar.vowels[v], self.heard.said
+        if said and said not in self.grammar.vowels:
+            return f"This listener never met {said}, and hears {heard}"
         if not said:
-            return f"Heard as {winner}"
-        return f"Heard rightly as {winner}" if said == winner else f"Misheard as {winner}"
+            return f"Heard as {heard}"
+        return f"Heard rightly as {heard}" if said == heard else f"Misheard as {heard}"
 
     def _lesson(self) -> str:
         trial, said = self.heard.trial, self.heard.said
         assert trial
         if not trial.is_error:
             return f"The talker said {said} and the learner heard {said}, so no ranking moves."
+        without_noise = self.grammar.evaluation.disharmonies(trial.before)
+        cause = (
+            "noise made the learner hear"
+            if without_noise[trial.intended] < without_noise[trial.heard]
+            else "the learner heard"
+        )
+        start = f"The talker said {said} but {cause} {self.grammar.vowels[trial.heard]}"
+        if not trial.moves.any():
+            return f"{start}. This rule moves one random constraint, and only if it is one of theirs: this time none."
         changes = filter(None, [self._change(trial.heard, "rise"), self._change(trial.intended, "fall")])
-        repair = ", and ".join(changes) or "one constraint is drawn to move; it has no part here, and stays"
-        return f"The talker said {said} but the learner heard {self.grammar.vowels[trial.heard]}, so {repair}."
+        return f"{start}, so {', and '.join(changes)}."
 
     def _change(self, v: int, verb: str) -> str:
         """Say which of a candidate's constraints move, and how far."""

@@ -97,6 +97,8 @@ class Figure:
     legend: Sequence[Entry] = ()
     # The window's row of vowels stands in for some legends; an exported figure always has its own.
     legend_on_screen: bool = True
+    # What it is of, where the window says that elsewhere. An exported figure has it as a heading.
+    subject: str = ""
     # Shown in place of plots.
     message: str = ""
     # The width and height that it needs to be readable.

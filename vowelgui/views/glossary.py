@@ -14,7 +14,8 @@ GLOSSARY = {
     ),
     "Learner": (
         "A learner is one run of the Gradual Learning Algorithm (GLA). Two learners meet the same tokens in another "
-        "order and under other noise, and so end a little apart. Test design sets how many train in each fold."
+        "order and under other noise, and so end a little apart. Test design sets how many train in each fold. The "
+        "band behind a curve is the range of the learners, or of the folds."
     ),
     "Constraint": (
         "Each cue, such as F1, is cut into bins. For every bin and vowel, a constraint says “F1 in this bin is not "
@@ -29,7 +30,8 @@ GLOSSARY = {
     "Noise": (
         "Each time that the listener hears a sound, a random number is added to every ranking, for that one time. "
         "Constraints that lie close together can then swap places, so one sound is not always heard alike. With the "
-        "usual noise of 2, a gap of 10 is almost never crossed."
+        "usual noise of 2, a gap of 10 is almost never crossed. MaxEnt also picks its vowel by chance, and that draw "
+        "is shown as part of the first cue's noise."
     ),
     "Learning": (
         "In a trial the learner hears one token, picks a vowel, and is told which was meant. If it was right, nothing "
@@ -37,13 +39,16 @@ GLOSSARY = {
         "intended vowel fall. That makes the same error less likely. Press Next error to see one."
     ),
     "Plasticity": (
-        "Plasticity is how far a ranking moves after an error, give or take a little. It drops from stage to stage: "
-        "large steps find the rough order quickly, and small ones let it settle."
+        "Plasticity is how far a ranking moves after an error. Each step is drawn at random around it, usually within "
+        "a tenth. It drops from stage to stage: large steps find the rough order quickly, and small ones, too small to "
+        "see in the plot, let it settle. Where the plot is grey, its axis is squeezed, to leave the room to the "
+        "rankings that decide."
     ),
     "Tableau": (
         "A row is a candidate vowel, and a column a constraint, with the highest on the left. A star is a violation, "
-        "and *! the one that rules a candidate out. The hand points at the winner, and the tick marks what the talker "
-        "meant. Percentages say how often each wins under noise. In a single trial, arrows show what rises and falls."
+        "and *! the one that rules a candidate out; the grey cells after it no longer matter. The hand points at the "
+        "winner, and the tick marks what the talker meant. Percentages say how often each wins under noise. In a "
+        "single trial, arrows show what rises and falls. The stripes in the vowel space are the sound's bins."
     ),
     "Likelihood": (
         "The ideal observer knows each vowel as a bell curve. A vowel's likelihood is the height of its curve at the "
@@ -53,5 +58,14 @@ GLOSSARY = {
     "Prior and posterior": (
         "The prior is how probable a vowel is before anything is heard. The posterior is how probable it is "
         "afterwards: its likelihood times its prior, as a share of that product over all vowels."
+    ),
+    "Answers": (
+        "By the criterion rule, a listener always gives its likeliest vowel. By Luce's rule, it gives each vowel as "
+        "often as that is likely, as the GLA does with its noise on. That scores lower."
+    ),
+    "Interval": (
+        "Other talkers would have given another accuracy. The 95% interval says how far off ours may be for that "
+        "reason. A paired difference compares two results talker by talker, and so is surer than their two intervals "
+        "suggest. If its interval holds zero, either may be the better."
     ),
 }

@@ -72,7 +72,7 @@ def curves_figure(
     colours, percent = [styles[name].colour for name in ranked], [current[name] for name in ranked]
     marks.append(Points([now] * len(ranked), percent, colours, 6, codes=np.arange(len(ranked))))
     readings = [
-        Text(now, current[n], f"{current[n]:.1f} {styles[n].label}", styles[n].colour, bold=n == shown) for n in ranked
+        Text(now, current[n], f"{styles[n].label} {current[n]:.1f}%", styles[n].colour, bold=n == shown) for n in ranked
     ]
     marks.append(EndLabels(readings))
 

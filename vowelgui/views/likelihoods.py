@@ -36,7 +36,7 @@ class Likelihoods(Mark):
         columns = {name: np.exp(logs - logs.max()) for name, logs in columns.items()}
         if len(model.cues) > 1:
             joint = self.posteriors / model.priors
-            columns["both" if len(model.cues) == 2 else f"all {len(model.cues)}"] = joint / joint.max()
+            columns["jointly" if len(model.cues) == 2 else f"all {len(model.cues)}"] = joint / joint.max()
         return columns
 
     def figure(self) -> Figure:

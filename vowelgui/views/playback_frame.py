@@ -84,6 +84,17 @@ class PlaybackFrame:
         trials = next((each.model.trials for each in self.watched.values()), ())
         return int(trials[min(self.snapshot, len(trials) - 1)]) if len(trials) else None
 
+    @property
+    def subject(self) -> str:
+        """Which listener this is, in words, or nothing before training."""
+        watched = self.watched.get(self.account)
+        if not self.design or not watched:
+            return ""
+        parts = [ACCOUNTS[self.account].label, watched.condition.title, f"{self.design.folds.noun} {watched.fold + 1}"]
+        if self.trial is not None:
+            parts += [f"learner {watched.learner + 1}", f"trial {self.trial:,}"]
+        return ", ".join(parts)
+
     @cached_property
     def heard(self) -> Heard:
         """The picked token or sound, or else the token of the single trial. With none of them, some token stands in."""

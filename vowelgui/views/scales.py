@@ -14,7 +14,7 @@ from vowelgui.views.marks import Frame, Line, Mark, Text, Texts
 # The shares of the first stage's length that one later stage takes, and that all take together.
 _LATER_STAGE, _LATER_STAGES = 0.2, 0.7
 # The same for the names at the ends of lines, of the whole.
-_NAMES = 0.55
+_NAMES = 0.6
 _POWERS = {100: "100", 1000: "1k", 10**4: "10k", 10**5: "100k", 10**6: "1M", 10**7: "10M", 10**8: "100M"}
 
 
@@ -31,7 +31,9 @@ def round_ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
 
 
 def number(value: float, digits: int = 6) -> str:
-    """Write a number with so many digits at most, no exponent and a true minus sign."""
+    """Write a number with so many digits at most and a true minus sign. Only a tiny one has an exponent."""
+    if 0 < abs(value) < 1e-5:
+        return f"{value:.{min(digits, 2)}g}".replace("-", "−")
     text = np.format_float_positional(value + 0.0, digits, fractional=False, trim="-")
     return text.replace("-", "−")
 
@@ -50,6 +52,9 @@ class TrialScale(NamedTuple):
         """Return the axis, perhaps with room to name lines at their ends."""
         end, is_staged = float(self.place(self.last)), self.last > self._first_end
         labels = {0: "0"} | {trial: label for trial, label in _POWERS.items() if trial <= self._first_end}
+        # Over many decades, only every other one has room.
+        if self._first_end > 10**6:
+            labels = {trial: label for trial, label in labels.items() if trial in (0, 100, 10**4, 10**6, 10**8)}
         if self._first_end < 1000:
             labels |= {trial: str(trial) for trial in (10, 30) if 2 * trial <= self._first_end}
         if self.last >= 3 * max(labels) or is_staged:

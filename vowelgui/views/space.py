@@ -12,6 +12,7 @@ from core.data.preparation import Prepared
 from core.data.tracks import timed
 from core.errors import Unsupported
 from core.normalization import Normalizer
+from core.reading.headers import named
 from core.words import quoted
 
 # More dots than this only hide each other. Means and ellipses still come from every token.
@@ -19,7 +20,6 @@ MOST_DOTS = 100_000
 # A token is a stray if it lies this share of the central 96%'s span beyond it.
 _STRAY_GAP = 0.3
 _DENSITY_POINTS = 200
-_WORD_COLUMNS = ("word", "word_label", "orthography", "item", "wort", "woord", "mot", "palabra", "palavra", "ord")
 
 
 def usual_axes(cues: tuple[Cue, ...]) -> tuple[str, str]:
@@ -145,7 +145,7 @@ class Space:
     def name(self, position: int) -> str:
         """Name a token by its vowel, its word if the data has words, and its talker."""
         dataset, talker = self.prepared.dataset, self.prepared.tokens.talker[self.rows[position]]
-        column = next((name for name in dataset.table if name.casefold() in _WORD_COLUMNS), None)
+        column = next(iter(named("word", dataset.table)), None)
         word = dataset.table[column][self.token(position)].as_py() if column else None
         return f"{self.vowel[position]}{f' in {quoted(str(word))}' if word else ''} by talker {talker}"
 

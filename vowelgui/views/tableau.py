@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.words import listed
 from vowelgui.views.contest import Contest
 from vowelgui.views.figure import NO_AXIS, Figure, Plot, Target
 from vowelgui.views.marks import Frame, Mark
 from vowelgui.views.sketch import Sketch, in_one_line
 
-_ROW, _LINE, _LEAST_COLUMN, _WIDEST_NAME = 19, 13, 31, 64
+_ROW, _LINE, _LEAST_COLUMN, _WIDEST_NAME = 19, 13, 34, 64
 # The room of the hand and the tick, and of a probability or a sum.
-_SIGNS, _NUMBER = 38, 38
+_SIGNS, _NUMBER = 38, 42
 
 
 class _Grid(NamedTuple):
@@ -74,7 +75,7 @@ class Tableau(Mark):
         if not rest:
             return ""
         if contest.heard.trial:
-            return f"Also losing: {', '.join(vowels[v] for v in rest[:40])}"
+            return f"Also losing: {listed((vowels[v] for v in rest), 7)}"
         return f"Others: {', '.join(f'{vowels[v]} {contest.probabilities[v]:.0%}' for v in rest[:40])}"
 
     def _grid(self, frame: Frame) -> _Grid:
@@ -95,8 +96,8 @@ class Tableau(Mark):
         contest, grammar, trial = self.contest, self.contest.grammar, self.contest.heard.trial
         lines = grid.header + _LINE * (np.arange(4) + 0.5)
         quantity = "ranking" if contest.is_strict else "weight"
-        rankings = {quantity: trial.before, "with noise": trial.noisy} if trial else {quantity: contest.rankings}
-        size, decimals = int(np.clip(grid.width // 3.1, 8, 10)), int(grid.width >= 24)
+        rankings = {"before": trial.before, "with noise": trial.noisy} if trial else {quantity: contest.rankings}
+        size, decimals = int(np.clip(grid.width // 3.3, 8, 10)), int(grid.width >= 24)
         for j, (c, v) in enumerate(grid.constraints):
             x, vowel = grid.left + grid.width * (j + 0.5), grammar.vowels[v]
             sketch.fitted(x, lines[0], grammar.cues[c].replace("duration", "dur"), "muted", size, grid.width)
@@ -121,7 +122,7 @@ class Tableau(Mark):
         if v == contest.intended:
             sketch.sign("tick", left + 29, y)
         sketch.fitted(left + _SIGNS, y, vowel, self.colours[vowel], 13, _WIDEST_NAME + 2, bold=True, align=0)
-        numbers = [] if contest.is_strict else [f"Σ{contest.disharmonies[v]:.0f}"]
+        numbers = [] if contest.is_strict else [f"Σ{contest.disharmonies[v]:.1f}"]
         numbers += [] if contest.heard.trial else [f"{contest.probabilities[v]:.0%}"]
         for n, text in enumerate(numbers):
             sketch.text(grid.left - 4 - _NUMBER * n, y, text, align=1)

@@ -104,15 +104,15 @@ class Replay:
             rankings=rankings,
         )
 
-    def next_error(self, after: int, monitor: Monitor) -> int | None:
-        """Return the number of the first error after a trial, or None if the learner makes no more."""
-        done = after
-        while done < self.total:
-            monitor.progress((done - after) / (self.total - after), "Looking for an error")
+    def next_error(self, after: int, monitor: Monitor, last: int | None = None) -> int | None:
+        """Return the number of the first error after a trial, or None if there is none up to the last."""
+        done, last = after, self.total if last is None else last
+        while done < last:
+            monitor.progress((done - after) / (last - after), "Looking for an error")
             block = self._block_of(done + 1, monitor)
             errors = block.start.done + 1 + np.flatnonzero(block.heard != self._tokens.vowel[block.tokens])
-            if (errors > after).any():
-                return int(errors[errors > after][0])
+            if (errors := errors[(errors > after) & (errors <= last)]).size:
+                return int(errors[0])
             done = block.end.done
         return None
 

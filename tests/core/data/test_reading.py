@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from core import IdealObserver, InputError, Study, from_frame, limits, load, run
 from core.errors import NeedsMapping
-from tests.support import needs_praat, praat, shared, simulated, source
+from core.reading.ragged import evened
+from tests.support import needs_praat, praat, shared, simulated, source, workbook
 
 CLEAN = simulated()
 TEXT = CLEAN.to_csv(index=False, lineterminator="\n")
@@ -25,16 +26,6 @@ def same_tokens(dataset, table):
         np.testing.assert_allclose(dataset.cues[cue], table[cue], rtol=1e-12)
 
 
-def workbook(**sheets):
-    packed = io.BytesIO()
-    with xlsxwriter.Workbook(packed) as book:
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            for i, row in enumerate(rows):
-                sheet.write_row(i, 0, row)
-    return packed.getvalue()
-
-
 ROWS = [list(CLEAN.columns), *CLEAN.to_numpy().tolist()]
 FORMS = {
     "tabs": TEXT.replace(",", "\t"),
@@ -46,6 +37,8 @@ FORMS = {
     "R's write.table": CLEAN.to_csv(sep=" ", index_label=False, quoting=csv.QUOTE_NONNUMERIC),
     "R's write.csv": CLEAN.to_csv(quoting=csv.QUOTE_NONNUMERIC),
     "UTF-16": TEXT.encode("utf-16"),
+    "UTF-16 with no mark": TEXT.encode("utf-16-le"),
+    "big-endian UTF-16 with no mark": TEXT.encode("utf-16-be"),
     "a BOM": TEXT.encode("utf-8-sig"),
     "old Mac line ends": TEXT.replace("\n", "\r"),
     "a title": "F1, F2 and duration of my vowels\nRecorded 2021, 2022\n\n" + TEXT,
@@ -57,6 +50,14 @@ FORMS = {
     "ragged rows": HEADER + ",note\n" + BODY.replace("\n", ",odd\n", 3),
     "upper case": HEADER.upper() + "\n" + BODY,
     "other names": "Participant,phone,Pitch (Hz),Formant 1,F2 (Hz),f3_mid,Dur (ms)\n" + BODY,
+    "phrases": "Name of the speaker,TargetVowel,Mean pitch,First formant at midpoint,2nd formant (Hz),F3 value,"
+    "Duration of the vowel\n" + BODY,
+    "Spanish": "Código del hablante,Vocal,F0,Primer formante (Hz),Segundo formante,Formante 3,Duración (ms)\n" + BODY,
+    "Portuguese": "Falante,Vogal alvo,Frequência fundamental,1º formante,F2 (média),Terceiro formante,Duração\n" + BODY,
+    "French": "Locutrice,Voyelle cible,F0,Premier formant,Deuxième formant,Valeur de F3,Durée de la voyelle\n" + BODY,
+    "German": "Versuchsperson,Vokal,Grundfrequenz,1. Formant,Zweiter Formant in Hz,F3 Mittelwert,Vokaldauer\n" + BODY,
+    "an empty tracker": CLEAN.rename(columns={"F1": "F1_snack"}).assign(F1_praat=0, F2_Hz=""),
+    "trackers that agree": CLEAN.rename(columns={"F1": "sF1"}).assign(pF1=CLEAN.F1 + 5),
     "seconds": CLEAN.assign(duration=CLEAN.duration / 1000),
     "start and end": CLEAN.drop(columns="duration").assign(start=0.0, end=CLEAN.duration / 1000),
     "seconds for some talkers": CLEAN.assign(duration=CLEAN.duration.mask(CLEAN.talker > "t3", CLEAN.duration / 1000)),
@@ -128,9 +129,12 @@ def test_a_large_file_is_read_in_parts_that_join_up(write, encoding):
     assert list(dataset.dropped[0].rows) == [len(table) + 2]
 
 
-def test_a_file_in_two_encodings_is_not_misread(write):
+def test_a_guess_at_an_old_encoding_shows_its_letters_and_a_wrong_choice_is_refused(write):
+    path = write("talker,vowel,F1,F2\nJürgen,ä,600,1800\nJürgen,ö,400,1500\n".encode("cp1252"))
+    assert "read as cp1252, which gives “ä”, “ö” and “Jürgen”" in load(path).notes[0]
     with pytest.raises(NeedsMapping, match="Choose its encoding"):
-        load(write((TEXT + BODY * 100).encode() + "Jürgen,i,1,300,2300,3000,99\n".encode("cp1252")))
+        load(source(path, encoding="utf-8"))
+    assert load(write(TEXT.replace("ɛ", "e").replace("ɔ", "o"))).notes == ()
 
 
 def test_stray_spaces_and_composition_make_no_new_category(write):
@@ -215,16 +219,20 @@ def test_a_short_row_of_a_whitespace_table_is_not_shifted(write):
         (TEXT.replace(".", ","), "more cells"),
         ("vowel,F1,F1,F2\ni,300,400,2300\n", "could each be F1"),
         (CLEAN.rename(columns={"talker": "who"}), "“who” could be one"),
-        (CLEAN.assign(talker=CLEAN.talker.mask(CLEAN.talker.duplicated())), "no talker"),
-        (CLEAN.assign(sex=np.repeat(["m", "f"], 72), talker=CLEAN.index // 24 % 3), r"sex\+talker"),
-        (CLEAN.assign(Language=np.repeat(["en", "nl"], 72), talker=CLEAN.index // 24 % 3), r"Language\+talker"),
+        (CLEAN.assign(talker=CLEAN.talker.mask(CLEAN.talker.duplicated())), "may share the label above"),
+        (CLEAN.assign(sex=np.repeat(["m", "f"], 72), talker=CLEAN.index // 24 % 3), "several values of “sex”"),
+        (
+            CLEAN.assign(Language=np.repeat(["en", "nl"], 72), talker=CLEAN.index // 24 % 3),
+            "several values of “Language”",
+        ),
         (CLEAN.rename(columns={"F1": "F1 (mel)"}), "may be normalized"),
         ("元音,第一,第二\n啊,700,1300\n".encode("gbk"), "choose its encoding"),
         (
             CLEAN.assign(talker=CLEAN.talker.mask(CLEAN.index % 24 > 0), vowel=CLEAN.vowel.mask(CLEAN.index % 6 > 0)),
-            "no talker",
+            "may share the label above",
         ),
-        (workbook(women=ROWS, men=ROWS), "Choose a sheet"),
+        (CLEAN.assign(talker=CLEAN.talker.mask(CLEAN.index < 100)), "no talker"),
+        (workbook(women=ROWS, men=ROWS), "on the sheets “women” and “men”"),
         (simulated(1, limits.VOWELS + 1, 1), "the limit is 500"),
         ("vowel,F1,F2" + ",x" * limits.COLUMNS + "\ni,300,2300\n", "the limit is 2,000"),
     ],
@@ -287,9 +295,20 @@ def test_several_files_are_one_dataset_with_a_talker_each(write):
             "s1,F,i,1,see,300,2300,1,1,2,.1",
             "s1",
         ),
+        (
+            "Transcript,Participant,Line,MatchId,Target.segment,Target.segment.start,time_0_5,f1_time_0_5,f2_time_0_5",
+            "a.eaf,s1,3.1,g_1,i,3.2,3.3,300,2300",
+            "s1",
+        ),
+        ("Speaker,Target segments,F1-time_0.2,F2-time_0.2,F1-time_0.5,F2-time_0.5", "s1,i,400,2000,300,2300", "s1"),
+        (
+            "Filename,Label,seg_Start,sF1_mean,sF1_means001,sF1_means002,sF2_mean",
+            "a.mat,i,1,300,310,290,2300",
+            "vowels",
+        ),
         ("sl_rowIdx,labels,start,end,bundle,times_norm,T1,T2", "1,i,100,200,b,0.5,300,2300", "vowels"),
     ],
-    ids=["PolyglotDB", "NORM", "DARLA", "emuR"],
+    ids=["PolyglotDB", "NORM", "DARLA", "LaBB-CAT in R", "LaBB-CAT", "VoiceSauce", "emuR"],
 )
 def test_tools_layouts_open_unaided(write, header, row, talker):
     dataset = load(write(f"{header}\n{row}\n"))
@@ -316,3 +335,24 @@ def test_tables_saved_by_praat(write, tmp_path, command):
 def test_the_corpora_open_unaided(name, counts):
     dataset = load(shared(f"data/{name}.csv"))
     assert (len(dataset), len(dataset.talker.names), len(dataset.vowel.names)) == counts
+
+
+@settings(max_examples=300)
+@given(
+    rows=st.lists(st.lists(st.sampled_from(["", " ", "a", "1,5", "x\ny", 'q"']), min_size=1, max_size=6), min_size=1),
+    width=st.integers(1, 5),
+    ending=st.sampled_from(["\n", "\r\n", "\r"]),
+    ends=st.booleans(),
+)
+def test_ragged_rows_are_evened_as_the_csv_module_reads_them(rows, width, ending, ends):
+    lines = (
+        ",".join(cell if cell in ("", " ", "a") else '"' + cell.replace('"', '""') + '"' for cell in row)
+        for row in rows
+    )
+    text = np.frombuffer((ending.join(lines) + ending + ("" if ends else "z")).encode(), np.uint8)
+    rows = rows if ends else [*rows, ["z"]]
+    even = evened(text, ",", np.flatnonzero(text == ord('"')), width)
+    found = csv.reader(io.StringIO(even.text.tobytes().decode(), newline=""))
+    assert [row or [""] for row in found] == [(row + [""] * width)[:width] for row in rows]
+    assert list(even.widths) == list(map(len, rows))
+    assert list(even.overlong) == [any(cell.strip() for cell in row[width:]) for row in rows]

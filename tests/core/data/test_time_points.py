@@ -32,6 +32,18 @@ FORMS = {
     "clock times between a start and an end": LONG.drop(columns=["token", "point", "duration"]).assign(
         start=LONG.token, end=LONG.token + 0.2, time=LONG.token + LONG.point / 500
     ),
+    "Spanish names": LONG.rename(columns={"point": "punto"}).replace(
+        {"punto": {20: "inicio", 50: "medio", 80: "final"}}
+    ),
+    "unknown names": LONG.drop(columns="token").replace({"point": {20: "zuerst", 50: "dann", 80: "am Schluss"}}),
+    "an unknown name between two": LONG.replace({"point": {20: "onset", 50: "steady", 80: "offset"}}),
+    "names in alphabetical order": LONG.replace({"point": {20: "onset", 50: "steady", 80: "offset"}}).sort_values(
+        ["token", "point"]
+    ),
+    "rows that came twice": LONG.loc[LONG.index.repeat(2)],
+    "frames in ms after a start alone": LONG.drop(columns=["token", "point", "duration"]).assign(
+        seg_Start=LONG.token * 100, t_ms=LONG.token * 100 + LONG.point
+    ),
     "percent signs": LONG.assign(point=LONG.point.map("{}%".format)),
     "shares": LONG.assign(point=LONG.point / 100),
     "F1@20%": wide("{}@{}%"),
@@ -92,7 +104,7 @@ def test_what_could_be_a_visit_or_a_time_point_is_asked(name):
 @pytest.mark.parametrize(
     "table",
     [
-        LONG.rename(columns={"point": "Messpunkt"}),
+        LONG.rename(columns={"point": "Stelle"}),
         FORMS["named rows"].drop(columns="duration").rename(columns={"point": "where"}),
         LONG[["talker", "vowel", "F1", "F2"]].assign(time=LONG.token / 997 + LONG.point / 500),
     ],
@@ -101,3 +113,37 @@ def test_what_could_be_a_visit_or_a_time_point_is_asked(name):
 def test_rows_that_may_be_time_points_are_not_taken_for_tokens(table):
     with pytest.raises(NeedsMapping, match="may hold time points"):
         from_frame(table)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        LONG.drop(columns=["token", "point"]),
+        LONG.drop(columns=["token", "point"]).assign(klatka=np.arange(len(LONG)) / 100),
+        LONG.drop(columns=["token", "duration"])
+        .rename(columns={"point": "gdzie"})
+        .replace({"gdzie": {20: "a", 50: "b", 80: "c"}}),
+        LONG.drop(columns=["token", "duration"]).rename(columns={"point": "k"}).replace({"k": {20: 1, 50: 2, 80: 3}}),
+    ],
+    ids=["no column for time", "a clock that runs on", "letters and no duration", "numbers and no duration"],
+)
+def test_the_rows_alone_show_that_they_are_no_tokens_and_the_first_answer_gathers_them(table):
+    with pytest.raises(NeedsMapping) as asked:
+        from_frame(table)
+    dataset = from_frame(table, **asked.value.answers[0].columns)
+    np.testing.assert_allclose(dataset.cues["F1"], CLEAN.F1)
+    assert len(from_frame(table, **asked.value.answers[-1].columns)) == len(LONG)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_tokens_that_only_look_like_time_points_are_not_asked_about(seed):
+    clean = simulated(seed=seed)
+    coarse = clean.assign(duration=(clean.duration / 40).round() * 40)
+    for table in (
+        clean.drop(columns="duration").assign(rate=np.tile(["slow", "usual", "fast"], len(clean) // 3)),
+        clean.drop(columns="duration").assign(take=np.tile([1, 2, 3], len(clean) // 3)),
+        clean.assign(duration=200),
+        coarse,
+        coarse.sort_values(["talker", "vowel", "duration"]),
+    ):
+        assert len(from_frame(table)) == len(clean)

@@ -181,7 +181,7 @@ def test_awkward_data_gives_numbers_or_reasons(table):
 )
 def test_what_cannot_be_evaluated_says_why(table, changes, cause):
     with pytest.raises(InputError, match=cause):
-        run(OBSERVER.replace(**changes), from_frame(table))
+        run(OBSERVER.replace(**changes), from_frame(table, talker="talker"))
 
 
 def test_dropped_results_are_freed_without_the_garbage_collector(peterson_barney, request):
