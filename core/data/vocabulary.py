@@ -26,7 +26,9 @@ _POINTS = {name: place for place, names in _POINT_NAMES.items() for name in name
 
 def plain(text: str) -> str:
     """Return the text in lower case and without accents, with anything but letters and digits as one space."""
-    letters = (each for each in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(each))
+    if text.isascii():
+        return " ".join(re.findall("[a-z0-9]+", text.lower()))
+    letters = (each for each in unicodedata.normalize("NFKD", text).casefold() if not unicodedata.combining(each))
     return " ".join(re.findall(r"[^\W_]+", "".join(letters)))
 
 

@@ -76,6 +76,8 @@ def _best(candidates: dict[str, Formant], sample: Columns, trackers: set[str]) -
     filled = [name for name in candidates if name not in sample or np.isfinite(_hertz(sample, name)).any()]
     ranks = {name: (candidates[name].tracker not in trackers, candidates[name].rank) for name in filled or candidates}
     best = [name for name, rank in ranks.items() if rank == min(ranks.values())]
+    # So that the order of the columns does not decide between trackers that agree. STRAIGHT and Snack come first.
+    best.sort(key=lambda name: candidates[name].tracker, reverse=True)
     return best if filled else best[:1]
 
 

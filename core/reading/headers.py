@@ -1,6 +1,7 @@
 """What a column's name says about it, from the knowledge in layouts.toml."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
@@ -37,7 +38,7 @@ WORDS = LAYOUTS.words
 _FORMANT = re.compile(r"(?i)(.*?)(?:formante?|f)[\s_.-]*([0-3])(?!\d)(.*)", re.DOTALL)
 _WORD_OR_NUMBER = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
 _ORDINALS = {word: n for n, name in enumerate(("first", "second", "third"), 1) for word in (*WORDS[name], str(n))}
-_NTH_FORMANT = re.compile(rf"\b({'|'.join(_ORDINALS)})[º ]*formant(?:e|en)?\b")
+_NTH_FORMANT = re.compile(rf"\b({'|'.join(_ORDINALS)})o? ?formant(?:e|en)?\b")
 _UNITS = WORDS["seconds"] | WORDS["milliseconds"] | WORDS["raw"] | {"in", "en", "em"}
 # Further words that a role's name may have round it.
 _WHOSE = {"gender": WORDS["of_talker"]} | dict.fromkeys(("duration", "start", "end"), WORDS["of_vowel"])
@@ -87,8 +88,8 @@ def formant(header: str, tool: Tool | None = None) -> Formant | None:
     rest = re.sub(r"(?<=time_[01])_(?=\d)", ".", f"{before} {after}".casefold())
     words = [word if word[0].isdigit() else plain(word) for word in _WORD_OR_NUMBER.findall(rest)]
     trackers = [word for word in words if word in WORDS["tracker"]]
-    if before in WORDS["tracker_prefix"]:
-        trackers.append(before)
+    if plain(before) in WORDS["tracker_prefix"]:
+        trackers.append(plain(before))
     telling = set(words) - WORDS["neutral"] - WORDS["point"] - set(trackers)
     points = list(telling - WORDS["raw"] - WORDS["summary"])
     if len(points) > 1 or (points and position(points[0]) is None):
@@ -103,6 +104,7 @@ def formant(header: str, tool: Tool | None = None) -> Formant | None:
     return Formant(cue, point_name(points[0]) if points else "", rank, "".join(trackers))
 
 
+@lru_cache(maxsize=4096)
 def split_formant(header: str) -> tuple[str, str, str] | None:
     """Return what stands before a formant's name in a header, the formant, and what stands after it."""
     in_words, count = _NTH_FORMANT.subn(lambda match: f"f{_ORDINALS[match[1]]}", " ".join(words_of(header)))
@@ -127,6 +129,9 @@ def duration_unit(header: str) -> str | None:
 def roles_named(cells: list[str]) -> int:
     """Count the roles that a row names, as a measure of how like a header it is. Without a formant that is 0."""
     cues = {found.cue for found in map(formant, cells) if found}
+    # A header with columns for each vowel, such as F1_i, mentions each formant several times.
+    mentioned = Counter(found[1] for found in map(split_formant, cells) if found)
+    cues |= {cue for cue in ("F1", "F2") if mentioned[cue] > 1}
     if not cues:
         return 0
     return len(cues) + sum(bool(named(role, cells)) for role in ("talker", "vowel", "duration"))

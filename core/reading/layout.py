@@ -28,7 +28,7 @@ class Layout:
     # Whether its rows are tokens. Listeners' responses are not, and may rightly be alike.
     has_tokens: bool = True
     # The columns, such as a duration, that the rows of one token have been seen to share.
-    span: str = ""
+    spans: Sequence[str] = ()
     questions: list[Question] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 

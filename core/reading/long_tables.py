@@ -70,18 +70,18 @@ def read_times(notation: str, columns: Columns, sound: np.ndarray | None = None)
 
 
 def number_tokens(
-    times: Times, talker: np.ndarray, vowel: np.ndarray, ids: np.ndarray | None, span: np.ndarray | None
+    times: Times, talker: np.ndarray, vowel: np.ndarray, ids: np.ndarray | None, spans: list[np.ndarray]
 ) -> np.ndarray:
     """Return the token of each row, numbered in the order of the file: by the ids if they tell, or else by order.
 
-    `span` numbers the rows' durations or starts. Two tokens may share one, but no token has two.
+    `spans` are the rows' durations or starts. Two tokens may share one, but no token has two.
     """
     key = _combine(talker, vowel)
     if ids is not None:
         key, tells_tokens_apart = _key_by_ids(times, talker, vowel, ids)
         if tells_tokens_apart:
             return key
-    in_turn = _tokens_in_turn(times, key if span is None else _combine(key, span))
+    in_turn = _tokens_in_turn(times, key, spans)
     if len(times.points) < 2 or in_turn[-1] + 1 <= 1.5 * len(key) / len(times.points):
         return in_turn
     return _tokens_point_by_point(times, key)
@@ -100,10 +100,13 @@ def _key_by_ids(times: Times, talker: np.ndarray, vowel: np.ndarray, ids: np.nda
     return key, measured.max() + 1 >= 0.9 * len(measured)
 
 
-def _tokens_in_turn(times: Times, key: np.ndarray) -> np.ndarray:
-    """Start a new token wherever the key changes, or the time falls back or leaps."""
+def _tokens_in_turn(times: Times, key: np.ndarray, spans: list[np.ndarray]) -> np.ndarray:
+    """Start a new token wherever the key or a span changes, or the time falls back or leaps."""
     steps = np.diff(times.values)
     starts = (key[1:] != key[:-1]) | (steps <= 0)
+    for span in spans:
+        # A missing value parts no rows.
+        starts |= np.abs(np.diff(span)) > 0
     if not times.points and not starts.all():
         starts |= steps > 3 * np.median(steps[~starts])
     return np.concatenate([[0], np.cumsum(starts)])

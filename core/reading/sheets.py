@@ -7,7 +7,7 @@ from core.data.labels import Labels
 from core.data.source import ALL_SHEETS, Source
 from core.data.vocabulary import plain
 from core.errors import Answer, InputError, NeedsMapping
-from core.reading.headers import LAYOUTS, mentions, named, roles_named
+from core.reading.headers import LAYOUTS, named, roles_named
 from core.reading.table import SHEET_COLUMN, Rows, Table
 from core.words import listed, quoted
 
@@ -38,17 +38,14 @@ def chosen_sheets(name: str, sheets: Mapping[str, Rows], source: Source) -> list
         return [source.sheet]
     if source.sheet and source.sheet not in ALL_SHEETS:
         raise NeedsMapping(f"{name} has no sheet {quoted(source.sheet)} with data, only {listed(sheets)}.")
-    found = {sheet: header for sheet, rows in sheets.items() if (header := _header_with_formants(rows))}
+    headers = {sheet: next((row for row in rows if roles_named(list(row)) >= 2), ()) for sheet, rows in sheets.items()}
+    found = {sheet: header for sheet, header in headers.items() if header}
     found = {sheet: header for sheet, header in found.items() if plain(sheet) not in LAYOUTS.summaries} or found
     if source.sheet:
         return list(found or sheets)
     if len(found) > 1:
         raise SeveralSheets(name, found, list(sheets))
     return list(found or sheets)[:1]
-
-
-def _header_with_formants(rows: Rows) -> Sequence[str]:
-    return next((row for row in rows if roles_named(list(row)) >= 2 or sum(mentions("F1", c) for c in row) > 1), ())
 
 
 def as_sheet(table: Table, sheet: str, chosen: list[str], sheets: Iterable[str]) -> Table:

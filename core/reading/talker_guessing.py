@@ -155,20 +155,22 @@ def _are_file_names(labels: Labels) -> bool:
     return all(re.search(r"[^\W\d_]", name) and re.search(r"[\d_.]", name) for name in some if name)
 
 
-def _vowels_each(values: Labels, vowel: Labels) -> float:
-    """Return how many different vowels go with a value, on average."""
-    return len(np.unique(values.codes.astype(np.int64) * len(vowel.names) + vowel.codes)) / len(values.names)
+def _vowels_each(values: Labels, vowel: Labels) -> np.ndarray:
+    """Count the different vowels that go with each value."""
+    pairs = np.unique(values.codes.astype(np.int64) * len(vowel.names) + vowel.codes)
+    return np.bincount(pairs // len(vowel.names), minlength=len(values.names))
 
 
 def _goes_with_many_vowels(values: Labels, vowel: Labels, is_suspect: bool) -> bool:
     """A column whose name makes it a suspect needs fewer, since talkers in a corpus lack some."""
-    if len(set(values.names) - set(MISSING)) < 2 or len(vowel.names) < 3:
+    counts = _vowels_each(values, vowel)[[name not in MISSING for name in values.names]]
+    if np.count_nonzero(counts > 1) < 2 or len(vowel.names) < 3:
         return False
-    return _vowels_each(values, vowel) >= (max(2, 0.3 * len(vowel.names)) if is_suspect else 0.8 * len(vowel.names))
+    return bool(counts.mean() >= (max(2, 0.3 * len(vowel.names)) if is_suspect else 0.8 * len(vowel.names)))
 
 
 def _has_one_vowel_each(talker: Labels, vowel: Labels) -> bool:
-    return len(vowel.names) >= 3 and len(talker.names) >= 3 and _vowels_each(talker, vowel) < 1.2
+    return len(vowel.names) >= 3 and len(talker.names) >= 3 and bool(_vowels_each(talker, vowel).mean() < 1.2)
 
 
 def _are_alike(first: Labels, second: Labels) -> bool:

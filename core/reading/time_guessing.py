@@ -62,7 +62,7 @@ def guess_time(sample: Columns, layout: Layout, spare: list[str], cell: np.ndarr
         return []
     evidence, familiar = _evidence(sample, roles, spare, ids, cell), headers.named("time", spare)
     if evidence.has_runs:
-        layout.span = "+".join(_spans(roles, spare))
+        layout.spans = _spans(roles, spare)
     if "time" in roles:
         roles["token"] = ids
         return []
@@ -155,9 +155,11 @@ def _cycles(name: str, sample: Columns, evidence: _Evidence) -> bool:
     """Say whether a column goes through the same few values, in the same order, within nearly every token."""
     if not 2 <= len(sample[name].unique()) <= limits.TIME_POINTS:
         return False
-    turn = renumber(as_labels(sample[name]).codes)
-    follows = evidence.continues & (np.diff(turn) == 1)
-    return turn.max() > 0 and follows.sum() >= 0.8 * len(turn) * (1 - 1 / (turn.max() + 1))
+    labels = as_labels(sample[name])
+    count, points = len(labels.names), np.count_nonzero(labels.counts() >= 0.3 * labels.counts().max())
+    moves = evidence.continues & (np.diff(labels.codes) != 0)
+    successors = np.bincount((labels.codes[:-1] * count + labels.codes[1:])[moves], minlength=count**2)
+    return bool(points > 1 and successors.reshape(count, count).max(1).sum() >= 0.8 * len(labels) * (1 - 1 / points))
 
 
 def _likeness(point: np.ndarray, evidence: _Evidence) -> float | None:

@@ -11,27 +11,24 @@ import pyarrow.compute as pc
 from core import limits
 from core.data.column import Column
 from core.data.cues import FREQUENCIES, STANDARD, standard_cue
-from core.data.dataset import Dataset, Dropped, total_of
+from core.data.dataset import Dataset, total_of
 from core.data.labels import Labels, tidy
 from core.data.notation import as_column, as_labels, first_rows, read_ids, read_labels
-from core.data.numbers import Numbers, is_text
+from core.data.numbers import Numbers, is_text, read_numbers
 from core.data.source import LEGACY_ENCODINGS, Source
 from core.data.tracks import NO_TRACKS, Tracks, in_time_order, middle
+from core.data.vocabulary import plain
 from core.errors import NeedsMapping
 from core.groups import mean_by
 from core.monitor import Monitor
-from core.reading import repeats
-from core.reading.headers import LAYOUTS
+from core.reading.faults import drop, find_faults
 from core.reading.layout import Layout
-from core.reading.long_tables import Gathering, Times, number_tokens, read_times
+from core.reading.long_tables import Gathering, Times, number_tokens
 from core.reading.measurements import Measurements, read_column, rough_median
 from core.reading.table import Table
 from core.threads import in_parallel
 from core.words import counted, listed, quoted
 
-# Praat writes ? for an empty cell. Other marks for a missing number, such as "-", may be labels, as may NA.
-_NO_TALKER = ("", "?", "--undefined--", "#N/A")
-_NO_VOWEL = (*_NO_TALKER, "NA")
 _LABELLING = ("talker", "vowel", "gender", "response", "listener")
 VARIES = "(varies)"
 
@@ -58,11 +55,8 @@ def tokenize(table: Table, layout: Layout, source: Source, talker_name: str, mon
         notes.append("With no talker column, each file or sheet is taken as one talker.")
     labels.setdefault("vowel", Labels.constant("unknown", len(table)))
 
-    faults, times = _faults(table, labels, mapping)
-    if layout.has_tokens:
-        columns = [labels["talker"].codes, *(column.values for column in list(numbers.values())[:4])]
-        faults[repeats.REASON] = repeats.repeated_rows(table, mapping, columns)
-    kept, dropped = _drop(table, faults)
+    faults, times = find_faults(table, layout, labels, numbers, source)
+    kept, dropped = drop(table, faults)
     measurements = Measurements(table, source, kept, numbers)
     tokens = _rows_as_tokens(table, kept, measurements.values(mapping))
     # Where a row is a token, the totals over rows are those of the cues.
@@ -129,45 +123,6 @@ def _preamble_talker(table: Table, layout: Layout) -> str:
     return fields[0] if layout.tool.preamble_talker and fields else ""
 
 
-def _faults(
-    table: Table, labels: dict[str, Labels], mapping: dict[str, str]
-) -> tuple[dict[str, np.ndarray], Times | None]:
-    """Mask the rows that cannot be used, by reason, and read the time column if there is one."""
-    faults = table.broken | {
-        "no vowel label": labels["vowel"].among(_NO_VOWEL),
-        "no talker": labels["talker"].among(_NO_TALKER),
-        "a row of means or totals": _summaries(labels["talker"]) | _summaries(labels["vowel"]),
-    }
-    if "time" not in mapping:
-        return faults, None
-    times = read_times(mapping["time"], table.columns, ~np.logical_or.reduce(list(faults.values())))
-    return faults | {"no time point": np.isnan(times.values)}, times
-
-
-def _summaries(labels: Labels) -> np.ndarray:
-    """Mask the rows of means or totals. In a table of nothing else, they are what the user wants analysed."""
-    names = [name for name in labels.names if name.casefold().rstrip(":") in LAYOUTS.summaries]
-    return labels.among(names if len(names) < len(labels.names) else [])
-
-
-def _drop(table: Table, faults: dict[str, np.ndarray]) -> tuple[np.ndarray, list[Dropped]]:
-    """Mask the rows that are kept, and list the others under the first of their faults."""
-    kept, dropped = np.ones(len(table), bool), []
-    for reason, faulty in faults.items():
-        rows = faulty & kept
-        if rows.any():
-            dropped.append(Dropped(table.name, table.row_numbers[rows], reason))
-            kept &= ~rows
-    for _, numbers, reason in dropped:
-        # So many bad rows mean a misread layout, and what is left cannot be trusted either.
-        if not kept.any() or (len(numbers) > kept.sum() and reason not in ("no vowel label", repeats.REASON)):
-            raise NeedsMapping(
-                f"{len(numbers):,} of {counted(len(table), 'row')} cannot be used ({reason}), first row {numbers[0]}. "
-                "Check the separator and the columns, and that every row is filled in."
-            )
-    return kept, dropped
-
-
 def _rows_as_tokens(table: Table, kept: np.ndarray, values: dict[str, np.ndarray]) -> _Tokens:
     cues, tracks = {cue: values[cue] for cue in STANDARD if cue in values}, _tracks_in_columns(values)
     if kept.all():
@@ -194,8 +149,8 @@ def _gathered(rows: _Tokens, times: Times, labels: dict[str, Labels], layout: La
     """Gather rows that are time points into tokens."""
     mapping, times = layout.columns, times._replace(values=times.values[rows.rows])
     ids = read_ids(mapping["token"], rows.columns) if "token" in mapping else None
-    span = read_ids(layout.span, rows.columns) if layout.span else None
-    token = number_tokens(times, labels["talker"].codes[rows.rows], labels["vowel"].codes[rows.rows], ids, span)
+    spans = [read_numbers(rows.columns[name], decimal).values for name in layout.spans]
+    token = number_tokens(times, labels["talker"].codes[rows.rows], labels["vowel"].codes[rows.rows], ids, spans)
     gathering, starts = Gathering(times, token), first_rows(token)
     tracks = Tracks(gathering.points, {cue: gathering.track(rows.cues[cue]) for cue in FREQUENCIES if cue in rows.cues})
     tokens = _Tokens(rows.rows[starts], _token_columns(rows.columns, token, starts, mapping), {}, tracks)
@@ -259,7 +214,7 @@ def _settle_cues(tokens: _Tokens, mapping: dict[str, str]) -> None:
 def _label_notes(labels: dict[str, Labels]) -> list[str]:
     """Point out likely slips. Labels stay as typed, so no more can be done."""
     notes = ["“NA” in the talker column is taken as a talker's name."] if "NA" in labels["talker"].names else []
-    for role, simplified in (("talker", str.casefold), ("vowel", lambda name: name.replace("ː", ":"))):
+    for role, simplified in (("talker", plain), ("vowel", lambda name: name.replace("ː", ":"))):
         seen: dict[str, str] = {}
         for name in labels[role].names:
             first = seen.setdefault(simplified(name), name)

@@ -61,7 +61,7 @@ class ImportDialog(QDialog):
             "duration_unit": "Duration unit",
             "stack": "Rows",
         }
-        self.layout_choices = {name: Choice(title, 13) for name, title in titles.items()}
+        self.layout_choices = {name: Choice(title, 16) for name, title in titles.items()}
         self.role_choices = {role: Choice(role, 13) for role in ROLES if responses or role not in RESPONSE_ROLES}
         self.part_links = {
             role: link("Part…", partial(self._choose_part, role), "Take it from part of a column, or from two")
@@ -180,7 +180,7 @@ class ImportDialog(QDialog):
         self.letters.setText(shown.letters)
         self._offer_layouts(shown)
         self._offer_roles(shown)
-        self.view.show_table(shown.first_rows())
+        self.view.show_table(shown.rows)
 
     def _offer_layouts(self, shown: Preview) -> None:
         """Offer each reading option. Its first entry is the guess, and says what that was."""
@@ -193,7 +193,7 @@ class ImportDialog(QDialog):
             "decimal": {"point": "Point (1.5)", "comma": "Comma (1,5)"},
             "header_row": {"none": "None", **{n: str(n) for n in range(1, 101)}},
             "duration_unit": {"s": "Seconds", "ms": "Milliseconds"},
-            "stack": {"yes": "Stacked: one per token", "no": "As in the file"},
+            "stack": {"yes": "Stacked", "no": "As in the file"},
         }
         unused = ("encoding", "separator") if shown.sheets else ("sheet",)
         for name, choice in self.layout_choices.items():

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.data.dataset import Dataset
-from core.data.numbers import is_text
+from core.data.numbers import as_text, is_text
 from core.data.preparation import Preparation, prepare
 from core.data.source import Source
 from core.errors import Answer, InputError, NeedsMapping
@@ -17,13 +17,15 @@ from core.reading.sheets import SeveralSheets
 from core.reading.table import Table
 from core.words import counted, listed
 
-_ROWS = 200
+_ROWS, _SHEETS = 200, 10
 
 
 @dataclass
 class Preview:
     # The first file or sheet.
     table: Table | None = None
+    # What to show of it, and of the next few sheets.
+    rows: pa.Table | None = None
     sheets: tuple[str, ...] = ()
     roles: dict[str, str] = field(default_factory=dict)
     # Some cells with letters that depend on the encoding.
@@ -33,22 +35,17 @@ class Preview:
     report: str = ""
     answers: tuple[Answer, ...] = ()
 
-    def first_rows(self) -> pa.Table | None:
-        """Return the start of the table, with each role beside its column's name."""
-        if not self.table:
-            return None
-        titles = {name: f"{name} → {role}" for role, name in self.roles.items() if name.casefold() != role.casefold()}
-        return pa.table({titles.get(name, name): cells.slice(0, _ROWS) for name, cells in self.table.columns.items()})
-
 
 def preview(source: Source, needs_vowel: bool, monitor: Monitor) -> Preview:
     """Read as far as the layout allows, and report what that gives or what stops it."""
     result = Preview()
     try:
-        result.table = table = read_tables(source.paths[0], source, monitor)[0]
-        result.sheets, result.letters = table.sheets, _letters(table)
-        result.table, layout = laid_out(table, source, source.paths[0].stem, needs_vowel)
-        result.roles = layout.columns
+        tables = read_tables(source.paths[0], source, monitor)[:_SHEETS]
+        result.table, result.sheets, result.letters = tables[0], tables[0].sheets, _letters(tables[0])
+        result.rows = _first_rows(tables, {})
+        readings = [laid_out(table, source, source.paths[0].stem, needs_vowel) for table in tables]
+        result.table, result.roles = readings[0][0], readings[0][1].columns
+        result.rows = _first_rows([table for table, _ in readings], result.roles)
         result.dataset = load(source, monitor, needs_vowel)
     except InputError as error:
         result.report, result.answers = str(error), error.answers if isinstance(error, NeedsMapping) else ()
@@ -56,6 +53,16 @@ def preview(source: Source, needs_vowel: bool, monitor: Monitor) -> Preview:
         return result
     result.report = _report(result.dataset)
     return result
+
+
+def _first_rows(tables: list[Table], roles: dict[str, str]) -> pa.Table:
+    """Return the start of each table, under each other, with each role beside its column's name."""
+    titles = {name: f"{name} → {role}" for role, name in roles.items() if name.casefold() != role.casefold()}
+    starts = [
+        {titles.get(name, name): as_text(cells.slice(0, _ROWS // len(tables))) for name, cells in table.columns.items()}
+        for table in tables
+    ]
+    return pa.concat_tables(map(pa.table, starts), promote_options="default")
 
 
 def _report(dataset: Dataset) -> str:

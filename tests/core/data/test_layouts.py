@@ -188,3 +188,9 @@ def test_parquet_keeps_its_index_and_stacks_with_text(write):
 
 def test_sheets_that_may_be_copies_are_not_proposed_as_one_dataset(write):
     assert_clean(settled(write(workbook(raw=rows(CLEAN), cleaned=rows(CLEAN[1:]))))[0])
+
+
+def test_a_remark_or_a_bad_first_cell_does_not_change_a_stacked_table(write):
+    lines = LAYOUTS["F1_i"].replace(str(CLEAN.duration[0]), "#DIV/0!", 1) + "Measured in May\n"
+    dataset = load(source(write(lines), stack="yes"))
+    assert list(dataset.cues["F1"]) == list(CLEAN.F1) and list(dataset.dropped_counts().values()) == [3]

@@ -57,7 +57,7 @@ FORMS = {
     "French": "Locutrice,Voyelle cible,F0,Premier formant,Deuxième formant,Valeur de F3,Durée de la voyelle\n" + BODY,
     "German": "Versuchsperson,Vokal,Grundfrequenz,1. Formant,Zweiter Formant in Hz,F3 Mittelwert,Vokaldauer\n" + BODY,
     "an empty tracker": CLEAN.rename(columns={"F1": "F1_snack"}).assign(F1_praat=0, F2_Hz=""),
-    "trackers that agree": CLEAN.rename(columns={"F1": "sF1"}).assign(pF1=CLEAN.F1 + 5),
+    "trackers that agree": CLEAN.assign(F1=CLEAN.F1 + 5, SF1=CLEAN.F1).rename(columns={"F1": "pF1"}),
     "seconds": CLEAN.assign(duration=CLEAN.duration / 1000),
     "start and end": CLEAN.drop(columns="duration").assign(start=0.0, end=CLEAN.duration / 1000),
     "seconds for some talkers": CLEAN.assign(duration=CLEAN.duration.mask(CLEAN.talker > "t3", CLEAN.duration / 1000)),
@@ -193,6 +193,11 @@ def test_what_is_no_measurement_is_counted_and_likely_slips_are_pointed_out(writ
         "“S1” and “s1” are taken as different talkers.",
         "“a:” and “aː” are taken as different vowels.",
     )
+
+
+@pytest.mark.parametrize("slip", ["t0.", "ｔ0"])
+def test_a_talker_typed_in_two_ways_is_pointed_out(slip):
+    assert "are taken as different talkers" in from_frame(CLEAN.assign(talker=[slip, *CLEAN.talker[1:]])).notes[0]
 
 
 def test_a_short_row_of_a_whitespace_table_is_not_shifted(write):

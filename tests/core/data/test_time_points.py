@@ -40,6 +40,7 @@ FORMS = {
     "names in alphabetical order": LONG.replace({"point": {20: "onset", 50: "steady", 80: "offset"}}).sort_values(
         ["token", "point"]
     ),
+    "a duration that one row lacks": LONG.drop(columns="token").assign(duration=LONG.duration.mask(LONG.index == 1)),
     "rows that came twice": LONG.loc[LONG.index.repeat(2)],
     "frames in ms after a start alone": LONG.drop(columns=["token", "point", "duration"]).assign(
         seg_Start=LONG.token * 100, t_ms=LONG.token * 100 + LONG.point
