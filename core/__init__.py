@@ -9,15 +9,17 @@ __version__ = "1.2.0"
 _HOMES = {
     "core.reading.load": ("load", "from_frame"),
     "core.data.preparation": ("Preparation", "prepare"),
+    "core.data.additions": ("Cut", "Join", "Recode"),
+    "core.description": ("describe",),
     "core.data.rules": ("Filter",),
     "core.data.source": ("Source",),
     "core.errors": ("InputError",),
     "core.export.normalized": ("normalized_table",),
     "core.export.tables": ("export_folder", "export_workbook"),
     "core.models": ("GLA", "IdealObserver"),
-    "core.normalization": ("ACCOUNTS",),
+    "core.normalization": ("ACCOUNTS", "OwnAccount"),
     "core.runner": ("run",),
-    "core.study": ("Split", "Study"),
+    "core.study": ("Describing", "Split", "Study"),
     "core.study.file": ("read_study", "save_study"),
 }
 __all__ = [name for names in _HOMES.values() for name in names]

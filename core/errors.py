@@ -31,6 +31,18 @@ class NeedsResponsesMapping(NeedsMapping):
     """The same for a table of listeners' responses, which has options of its own."""
 
 
+class NoFormants(NeedsMapping):
+    """A table has no header that so much as mentions a formant. It may be one of talkers, to be joined."""
+
+    def __init__(self, message: str, file: str) -> None:
+        super().__init__(message)
+        self.file = file
+
+
+class NoKey(InputError):
+    """A table cannot be joined, since none of its columns is known to match one of the data."""
+
+
 class NeedsGenders(InputError):
     """The gender labels are not understood, and only the user can say which mean women and which men."""
 

@@ -16,7 +16,6 @@ from core.evaluation.grid import Grid
 from core.evaluation.intervals import Interval
 from core.evaluation.left_out import LeftOut
 from core.models.variants import Variant
-from core.normalization import ACCOUNTS
 from core.normalization.coverage import Coverage, coverage
 from core.study import Study
 from core.tables import Columns, in_pieces, stack
@@ -81,11 +80,11 @@ class Results:
         notes = [self.study.note] if self.study.note else []
         if len(set(self.study.decisions.values())) > 1:
             notes.append("The listeners answer by different decision rules, which alone can part them by ten points.")
-        notes += self.coverage.notes(self.study.normalizers)
+        notes += self.coverage.notes(self.study.chosen_accounts)
         notes += self._skip_notes()
         notes += self._rare_vowel_notes()
         notes += [note for cell in self.grid.cells.values() for note in cell.notes]
-        if labelled := [name for name in self.study.normalizers if ACCOUNTS[name].needs_labels]:
+        if labelled := [each.name for each in self.study.chosen_accounts if each.needs_labels]:
             notes.append(f"* Uses the test talker's vowel labels, which a listener would not have: {listed(labelled)}.")
         return list(dict.fromkeys([*notes, *self.analysis_notes, *self.left_out.notes()]))
 
@@ -99,7 +98,7 @@ class Results:
         names += [name for name in extras if name != "trajectories" or any(len(model.trials) for model in models)]
         if self.grid.skipped:
             names.append("skipped")
-        if self.coverage.distorts(self.study.normalizers):
+        if self.coverage.distorts(self.study.chosen_accounts):
             names.append("distorted_talkers")
         return [*names, *self.analyses, "dropped", "normalizers"]
 
@@ -132,7 +131,7 @@ class Results:
             return self.left_out.table()
         if name == "normalizers":
             fields = ("name", "family", "formula", "source", "needs_labels")
-            return pd.DataFrame([{f: getattr(ACCOUNTS[n], f) for f in fields} for n in self.study.normalizers])
+            return pd.DataFrame([{f: getattr(each, f) for f in fields} for each in self.study.chosen_accounts])
         return None
 
     def _parts(self, name: str) -> Iterator[Columns]:
@@ -172,8 +171,8 @@ class Results:
             "n_tokens": len(condition.rows),
             "n_left_out": condition.left_out,
             "separability": cell.separability,
-            "family": ACCOUNTS[key.normalizer].family,
-            "needs_labels": ACCOUNTS[key.normalizer].needs_labels,
+            "family": self.study.accounts[key.normalizer].family,
+            "needs_labels": self.study.accounts[key.normalizer].needs_labels,
             "note": " ".join(cell.notes),
         }
 

@@ -20,7 +20,7 @@ from core.evaluation.trials import FOLDS, Outcome, Part, Trainer, Trial, learner
 from core.models import Listener, Model
 from core.models.listener import generator
 from core.monitor import Monitor
-from core.normalization import ACCOUNTS, Normalizer
+from core.normalization import Normalizer
 from core.tables import Columns
 from core.words import counted, listed
 
@@ -80,7 +80,8 @@ def listener_fit(context: Context) -> pd.DataFrame:
             answers = _answers(design, condition, responses, stimuli, notes)
             heard = _predictions(design, listener, condition, stimuli, answers, held_out, trainer, notes)
             for fit in _ranked_fits(answers, heard, len(condition.vowel.names)):
-                rows.append({"model": name, "normalizer": "", "cues": condition.name} | fit)
+                labelled = {"needs_labels": study.accounts[fit["normalizer"]].needs_labels}
+                rows.append({"model": name, "normalizer": "", "cues": condition.name} | fit | labelled)
     if not rows:
         raise InputError(f"The responses cannot be fitted. {notes[-1]}")
     return pd.DataFrame(rows)
@@ -186,7 +187,6 @@ def _ranked_fits(answers: Answers, heard: dict[str, np.ndarray], vowels: int) ->
             "stimuli": len(np.unique(answers.stimulus)),
             "ci_unit": "stimuli" if answers.listener is None else "stimuli and listeners",
             "rank": rank,
-            "needs_labels": ACCOUNTS[account].needs_labels,
         }
 
 

@@ -1,5 +1,7 @@
 """How far two vowels overlap: the Pillai score and Bhattacharyya affinity."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 from scipy.special import betainc
@@ -12,18 +14,13 @@ from core.gaussians import moments
 from core.words import listed, quoted
 
 POOLED = "(pooled)"
+MEASURES = ("n_a", "n_b", "pillai", "pillai_by_chance", "p_value", "bhattacharyya", "distance", "note")
 
 
 def overlap(context: Context) -> pd.DataFrame:
     """Return a row for each account, cue set, subset and talker, and one for all talkers pooled."""
     design, monitor, notes = context.design, context.monitor, context.notes
-    tokens, pair = design.tokens, [tidy(vowel) for vowel in context.setting]
-    if len(pair) != 2 or pair[0] == pair[1]:
-        raise InputError("Overlap takes two different vowels.")
-    if unknown := [vowel for vowel in pair if vowel not in tokens.vowel.names]:
-        raise InputError(
-            f"There is no vowel {quoted(unknown[0])} for overlap. There are {listed(tokens.vowel.names, 40)}."
-        )
+    tokens, pair = design.tokens, checked_pair(context.setting, design.tokens.vowel.names)
     tables = []
     for condition in design.conditions:
         if not set(pair) <= set(condition.vowel.names):
@@ -50,11 +47,22 @@ def overlap(context: Context) -> pd.DataFrame:
     return table
 
 
+def checked_pair(vowels: Sequence[str], known: Sequence[str]) -> tuple[str, str]:
+    """Return two different vowels of the data, or refuse what is none such."""
+    pair = [tidy(vowel) for vowel in vowels]
+    if len(pair) != 2 or pair[0] == pair[1]:
+        raise InputError("Overlap takes two different vowels.")
+    if unknown := [vowel for vowel in pair if vowel not in known]:
+        raise InputError(f"There is no vowel {quoted(unknown[0])} for overlap. There are {listed(known, 40)}.")
+    return pair[0], pair[1]
+
+
 def measures(x: np.ndarray, second: np.ndarray, group: np.ndarray, groups: int) -> dict[str, np.ndarray]:
     """Measure the overlap in each group of tokens, between those of the `second` vowel and the rest."""
     cues = x.shape[1]
     sd = x.std(0) if len(x) else np.ones(cues)
-    counts, means, covariances = moments(x / np.where(sd > 0, sd, 1), 2 * group + second, 2 * groups)
+    sd = np.where(sd > 0, sd, 1)
+    counts, means, covariances = moments(x / sd, 2 * group + second, 2 * groups)
     (n_a, n_b), gap = counts.reshape(groups, 2).T, means[::2] - means[1::2]
     a, b = covariances[::2], covariances[1::2]
 
@@ -74,15 +82,9 @@ def measures(x: np.ndarray, second: np.ndarray, group: np.ndarray, groups: int) 
     # A few tokens of one and the same vowel score high too, so a score means little without these two.
     by_chance = np.where(np.isnan(pillai), np.nan, cues / np.maximum(n_a + n_b - 1, 1))
     p_value = betainc(np.maximum(n_a + n_b - cues - 1, 1) / 2, cues / 2, 1 - pillai)
-    return {
-        "n_a": n_a.astype(int),
-        "n_b": n_b.astype(int),
-        "pillai": pillai,
-        "pillai_by_chance": by_chance,
-        "p_value": p_value,
-        "bhattacharyya": affinity,
-        "note": note,
-    }
+    apart = np.where((n_a > 0) & (n_b > 0), np.linalg.norm(gap * sd, axis=1), np.nan)
+    found = n_a.astype(int), n_b.astype(int), pillai, by_chance, p_value, affinity, apart, note
+    return dict(zip(MEASURES, found, strict=True))
 
 
 def _obstacle(prepared: Prepared) -> str:

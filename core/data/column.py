@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from core.data.labels import Labels
 from core.data.notation import as_labels
 from core.data.numbers import Numbers, is_text, read_numbers
+from core.data.vocabulary import MISSING, cell_text
 
 _SAMPLE = 500
 # A column of numbers may have this share of text, such as a tracker's error marks.
@@ -35,6 +36,12 @@ class Column:
     def distinct(self) -> int:
         """How many different cells there are."""
         return len(self.cells.unique())
+
+    @cached_property
+    def is_empty(self) -> bool:
+        """Whether it holds nothing but marks for a missing value."""
+        parts = self.cells.slice(0, _SAMPLE), self.cells
+        return all(cell_text(cell).strip() in MISSING for part in parts for cell in part.unique().to_pylist())
 
     @cached_property
     def is_numeric(self) -> bool:

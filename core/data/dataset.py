@@ -68,12 +68,21 @@ class Dataset:
     dropped: tuple[Dropped, ...]
     missing: tuple[Missing, ...]
     notes: tuple[str, ...]
+    # The dataset before its joins, cuts and recoding, what each of them did, and why any could not be done.
+    base: "Dataset | None" = None
+    added: tuple[str, ...] = ()
+    lapsed: tuple[str, ...] = ()
     _columns: dict[str, Column] = field(default_factory=dict, repr=False)
     _derived: dict[str, Column] = field(default_factory=dict, repr=False)
     _cues: dict[str, Cue] = field(default_factory=dict, repr=False)
 
     def __len__(self) -> int:
         return len(self.talker)
+
+    def with_columns(self, columns: dict[str, pa.ChunkedArray], note: str) -> "Dataset":
+        """Return it with more columns, and a note on where they come from."""
+        table, added = self.table | columns, (*self.added, note)
+        return replace(self, table=table, added=added, _columns=dict(self._columns), _derived={}, _cues={})
 
     def column(self, name: str) -> Column:
         """Return a role's or a column's cells, typed. The name may be in the notation of `core.data.notation`."""
@@ -95,6 +104,23 @@ class Dataset:
         descriptive = ("gender", "response", "listener", "token")
         played = {column for role, column in self.mapping.items() if role not in descriptive}
         return [name for name in self.table if name not in played and name not in ("talker", "vowel")]
+
+    @cached_property
+    def filled_columns(self) -> list[str]:
+        """Those of the other columns that have anything in them."""
+        return [name for name in self.other_columns() if not self._typed(name).is_empty]
+
+    @cached_property
+    def talker_columns(self) -> dict[str, Column]:
+        """The filled columns that describe talkers, each with a cell for each talker."""
+        # Reversed, so that each talker's first token is the one that stays.
+        firsts = np.zeros(len(self.talker.names), int)
+        firsts[self.talker.codes[::-1]] = np.arange(len(self))[::-1]
+        return {
+            name: Column(self.table[name].take(firsts), self.source.decimal)
+            for name in self.filled_columns
+            if _is_same_within(self.table[name], firsts[self.talker.codes])
+        }
 
     @cached_property
     def other_cues(self) -> list[str]:
@@ -152,7 +178,8 @@ class Dataset:
 
     def _read_labels(self, notation: str) -> Labels:
         try:
-            return read_labels(notation, self.table)
+            roles = {role: as_column(self._roles[role]) for role in notation.split("+") if role in self._roles}
+            return read_labels(notation, self.table | roles)
         except NeedsMapping as error:
             raise NoSuchValue(str(error)) from error
 
@@ -180,6 +207,13 @@ class Dataset:
 def total_of(values: np.ndarray) -> tuple[float, int]:
     """Return the sum and count of the values that are present."""
     return float(np.nansum(values)), int(np.count_nonzero(~np.isnan(values)))
+
+
+def _is_same_within(column: pa.ChunkedArray, firsts: np.ndarray) -> bool:
+    """Say whether each row has the cell of its group's first row. Most columns fail within a few rows."""
+    rows = min(len(column), 2000)
+    head = column.slice(0, rows)
+    return bool(head.equals(head.take(firsts[:rows])) and column.equals(column.take(firsts)))
 
 
 def _in_hertz(values: np.ndarray) -> np.ndarray:

@@ -122,7 +122,7 @@ class Prepared:
         for cue, reason, count, first in dataset.missing:
             if cue in dataset.cues or reason != "empty or undefined":
                 notes += [f"{cue} is missing in {counted(count, 'row')}: {reason} (first at {first})."]
-        return [*self.lapsed, *notes, *dataset.notes]
+        return [*dataset.lapsed, *self.lapsed, *notes, *dataset.notes, *dataset.added]
 
     def summary(self) -> dict[str, Any]:
         """Return what `vowelgui inspect --json` prints."""
@@ -149,7 +149,7 @@ class Prepared:
             "mapping": dataset.mapping,
             "time_points": list(tokens.tracks.points),
             "vowel_labels": list(tokens.vowel.names),
-            "notes": list(dataset.notes),
+            "notes": [*dataset.lapsed, *dataset.notes, *dataset.added],
         }
 
 

@@ -1,6 +1,7 @@
 """A rule that keeps some tokens by a column's values. A study applies it before normalizing, or after."""
 
-from typing import TYPE_CHECKING
+import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,9 +10,6 @@ from core.data.tokens import Tokens
 from core.errors import NoSuchValue
 from core.settings import Settings
 from core.words import listed, quoted
-
-if TYPE_CHECKING:
-    from core.data.dataset import Dataset
 
 
 class Filter(Settings, frozen=True, omit_defaults=True):
@@ -33,30 +31,33 @@ class Filter(Settings, frozen=True, omit_defaults=True):
 
     def describe(self) -> str:
         """Say which tokens the rule rejects, such as "word is not hid or head"."""
-        conditions = []
-        for verb, names in (("is not", self.keep), ("is", self.drop)):
-            if names:
-                conditions.append(f"{verb} {listed((tidy(name) or '(empty)' for name in names), 4, 'or')}")
-        if self.has_range:
-            conditions.append("is not within {:g} to {:g}".format(*self.span))
-        return f"{self.column} {', or '.join(conditions)}"
+        return self._in_words("is not", "is", ", or ")
 
-    def rejects(self, tokens: Tokens) -> np.ndarray:
-        """Mask those of all a dataset's tokens that break the rule."""
-        dataset, rejected = tokens.dataset, np.zeros(len(tokens), bool)
-        if self.keep:
-            rejected |= ~self._among(dataset, self.keep)
-        if self.drop:
-            rejected |= self._among(dataset, self.drop)
+    def describe_passing(self) -> str:
+        """Say which tokens pass the rule, such as "word is hid or head"."""
+        return self._in_words("is", "is not", ", and ")
+
+    def rejects(self, tokens: Tokens, must_occur: bool = True) -> np.ndarray:
+        """Mask those of all a dataset's tokens that break the rule. It may name only values that `must_occur`."""
+        rejected = np.zeros(len(tokens), bool)
+        for names, is_kept in ((self.keep, True), (self.drop, False)):
+            if names:
+                labels, names = tokens.dataset.labels(self.column), tuple(map(tidy, names))
+                require_values(self.column, labels, names if must_occur else ())
+                rejected |= labels.among(names) != is_kept
         if self.has_range:
             values, (low, high) = self._numbers(tokens), self.span
             rejected |= ~((values >= low) & (values <= high))
         return rejected
 
-    def _among(self, dataset: "Dataset", names: tuple[str, ...]) -> np.ndarray:
-        labels, names = dataset.labels(self.column), tuple(map(tidy, names))
-        require_values(self.column, labels, names)
-        return labels.among(names)
+    def _in_words(self, of_kept: str, of_dropped: str, joiner: str) -> str:
+        conditions = []
+        for verb, names in ((of_kept, self.keep), (of_dropped, self.drop)):
+            if names:
+                conditions.append(f"{verb} {listed((tidy(name) or '(empty)' for name in names), 4, 'or')}")
+        if self.has_range:
+            conditions.append("{} within {:g} to {:g}".format(of_kept, *self.span))
+        return f"{self.column} {joiner.join(conditions)}"
 
     def _numbers(self, tokens: Tokens) -> np.ndarray:
         """Return the column's numbers, or a cue's values as the study measures them."""
@@ -69,3 +70,24 @@ def require_values(column: str, labels: Labels, names: tuple[str, ...]) -> None:
     """Refuse a name that the column lacks. A mistyped value would otherwise change the data in silence."""
     if unknown := sorted(set(names) - set(labels.names)):
         raise NoSuchValue(f"{quoted(column)} has no value {quoted(unknown[0])}. It has {listed(labels.names, 12)}.")
+
+
+def in_list(text: str, values: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Return the values that a pasted list names in any letter case, and its entries that name none.
+
+    The entries stand on lines of their own, or between commas, semicolons, tabs or spaces.
+    """
+    by_key: dict[str, list[str]] = {}
+    for value in values:
+        by_key.setdefault(_loosely(value), []).append(value)
+    found, unknown = list[str](), []
+    for entry in filter(None, map(tidy, re.split(r"[\r\n,;\t]", text))):
+        for word in [entry] if _loosely(entry) in by_key else entry.split():
+            found += by_key.get(_loosely(word), [])
+            unknown += [] if _loosely(word) in by_key else [word]
+    return list(dict.fromkeys(found)), unknown
+
+
+def _loosely(word: str) -> str:
+    """A word processor curls an apostrophe, and a list copied from a script has quotes."""
+    return word.casefold().replace("’", "'").strip('"“”')

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from core.data.additions import Cut, Join, Recode
 from core.data.cues import STANDARD
 from core.errors import Answer, InputError
 from core.settings import Settings
@@ -37,6 +38,13 @@ class Source(Settings, frozen=True):
     columns: dict[str, str] = msgspec.field(default_factory=dict)
     # SHA-256 of each file when the study was saved.
     checksums: tuple[str, ...] = ()
+    # What is added once the files are read, in this order.
+    joins: tuple[Join, ...] = ()
+    cuts: tuple[Cut, ...] = ()
+    recodes: tuple[Recode, ...] = ()
+
+    def without_checksums(self) -> "Source":
+        return self.replace(checksums=(), joins=tuple(join.replace(checksum="") for join in self.joins))
 
     def answered(self, answer: Answer) -> "Source":
         return self.replace(columns=self.columns | dict(answer.columns), **answer.options)

@@ -15,7 +15,7 @@ Measure = Callable[[Formants, str], np.ndarray]
 Statistic = Callable[[Talkers, np.ndarray, str], np.ndarray | float]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Account:
     """A way to normalize frequencies. Fitted to some talkers, it is a `Normalizer`."""
 
@@ -39,6 +39,8 @@ class Account:
     needs_labels: bool = False
     # Whether it estimates a talker rightly from only some of the vowels.
     allows_missing_vowels: bool = False
+    # The account whose values it takes in place of Hz.
+    before: "Account | None" = None
 
     @property
     def label(self) -> str:

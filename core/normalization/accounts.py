@@ -1,6 +1,6 @@
 """Every account, each in one definition that the window, the command line, the docs and the tests all read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -21,11 +21,14 @@ def define(name: str, title: str, family: str, formula: str, source: str, unit: 
     ACCOUNTS[name] = Account(name, title, family, formula, source, unit, **parts)
 
 
-def account(name: str) -> Account:
-    """Return the account of that name, or refuse with the list of names."""
-    if name not in ACCOUNTS:
-        raise InputError(f"There is no normalizer {quoted(name)}. The names are {listed(ACCOUNTS, 99)}.")
-    return ACCOUNTS[name]
+def account(name: str, accounts: Mapping[str, Account] = ACCOUNTS) -> Account:
+    """Return the account of that name, in any letter case, or refuse with the list of names."""
+    found = accounts.get(name) or next(
+        (each for each in accounts.values() if each.name.casefold() == name.casefold()), None
+    )
+    if not found:
+        raise InputError(f"There is no normalizer {quoted(name)}. The names are {listed(accounts, 99)}.")
+    return found
 
 
 def on(scale: Callable[[np.ndarray], np.ndarray]) -> Measure:

@@ -8,6 +8,7 @@ import numpy as np
 from core.data.preparation import Prepared
 from core.data.tokens import Tokens
 from core.groups import mean_by
+from core.normalization.account import Account
 from core.normalization.accounts import ACCOUNTS
 from core.words import listed
 
@@ -23,17 +24,17 @@ class Coverage:
     # What is amiss, by talker.
     faults: dict[str, str]
 
-    def distorts(self, accounts: Iterable[str]) -> list[str]:
+    def distorts(self, accounts: Iterable[Account]) -> list[Account]:
         """Return those of the accounts that give these talkers distorted values."""
-        return [name for name in accounts if self.faults and ACCOUNTS[name].needs_all_vowels]
+        return [each for each in accounts if self.faults and each.needs_all_vowels]
 
-    def notes(self, accounts: Iterable[str], most: int = 20) -> list[str]:
+    def notes(self, accounts: Iterable[Account], most: int = 20) -> list[str]:
         """Name the talkers in a sentence, if any of the accounts suffers from them."""
         distorted = self.distorts(accounts)
         if not distorted:
             return []
         talkers = listed((f"{talker} ({fault})" for talker, fault in self.faults.items()), most)
-        titles = listed((ACCOUNTS[name].title for name in distorted), 4)
+        titles = listed((each.title for each in distorted), 4)
         return [
             f"No fair sample of the vowels from talker {talkers}. That distorts a talker's values under {titles}, "
             f"but not under {ACCOUNTS[UNBIASED].title}."

@@ -28,6 +28,8 @@ class Normalizer:
     # How the cues that are no frequencies are treated, and the dynamic ones. `Study` explains both.
     duration: str
     dynamics: str
+    # The fit of the account that comes before it.
+    earlier: "Normalizer | None" = None
     _parameters: dict[str, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
 
     @classmethod
@@ -46,8 +48,9 @@ class Normalizer:
         by all talkers come from. Both default to every token.
         """
         basis = np.ones(len(tokens), bool) if basis is None else basis
-        population = Population(tokens, basis if training is None else training)
-        return cls(account, Talkers(tokens, basis, population), tokens, duration, dynamics)
+        earlier = cls.fit(account.before, tokens, basis, training) if account.before else None
+        population = Population(tokens, basis if training is None else training, earlier)
+        return cls(account, Talkers(tokens, basis, population, earlier), tokens, duration, dynamics, earlier)
 
     def on(self, tokens: Tokens) -> "Normalizer":
         """Return the same fit, applied to other tokens of the same talkers."""
@@ -56,7 +59,17 @@ class Normalizer:
     def meeting(self, tokens: Tokens, basis: np.ndarray | None = None) -> "Normalizer":
         """Fit new talkers on their own tokens, or on those in `basis`. What all talkers share stays as it was."""
         basis = np.ones(len(tokens), bool) if basis is None else basis
-        return replace(self, talkers=Talkers(tokens, basis, self.talkers.population), tokens=tokens, _parameters={})
+        earlier = self.earlier.meeting(tokens, basis) if self.earlier else None
+        talkers = Talkers(tokens, basis, self.talkers.population, earlier)
+        return replace(self, talkers=talkers, tokens=tokens, earlier=earlier, _parameters={})
+
+    def gives(self, measure: str) -> bool:
+        """Say whether the account is defined for a measure."""
+        return self.account.covers(self.tokens.cue(measure))
+
+    def values(self, tokens: Tokens, measure: str, as_track: bool) -> np.ndarray:
+        """Return a measure of some tokens of the same talkers, for an account that comes after this one."""
+        return self.on(tokens).track(measure) if as_track else self.on(tokens).apply(measure)
 
     def parameters(self, name: str) -> tuple[np.ndarray, np.ndarray]:
         """Return each talker's location and spread for a cue."""
@@ -74,7 +87,7 @@ class Normalizer:
 
     def track(self, measure: str) -> np.ndarray:
         """Return a measure's track as tokens × points, under the parameters of the talker's whole tokens."""
-        on_scale = self._on_scale(self.tokens.cue(measure), Formants(self.tokens, as_tracks=True))
+        on_scale = self._on_scale(self.tokens.cue(measure), Formants(self.tokens, True, self.earlier))
         return self._scaled(measure, on_scale.T).T
 
     def matrix(
@@ -104,6 +117,8 @@ class Normalizer:
             )
         who = listed((names[talker] for talker in (unfit if len(unfit) else talkers)), 3)
         cause = f"there is no {lacking[0]}" if lacking else "the values that it needs are missing or do not vary"
+        if self.account.before and not lacking:
+            cause += f", or {self.account.before.title} gives values that the second step cannot take"
         return f"it is undefined for {name} of talker {who}, where {cause}"
 
     def changes(self, name: str) -> bool:
@@ -145,14 +160,17 @@ class Normalizer:
     def _on_scale(self, cue: Cue, formants: Formants) -> np.ndarray:
         """Return a measure before any talker's parameters touch it."""
         if cue.kind == "frequency":
-            return self.account.measure(formants, cue.measure)
+            # After another account a value may be negative, and then has no logarithm.
+            with np.errstate(invalid="ignore", divide="ignore"):
+                values = self.account.measure(formants, cue.measure)
+            return np.where(np.isfinite(values), values, np.nan) if self.earlier else values
         values = formants[cue.measure]
         return np.log(values) if cue.kind == "duration" and self.duration == "log-z" else values
 
     def _measure(self, cue: Cue) -> np.ndarray:
         """Return a cue before its own parameters. A dynamic one comes from the track, which is normalized already."""
         if not cue.is_dynamic:
-            return self._on_scale(cue, Formants(self.tokens))
+            return self._on_scale(cue, Formants(self.tokens, earlier=self.earlier))
         points = self.tokens.points_of(cue)
         track = self.track(cue.measure)[:, points]
         if cue.order is None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
@@ -10,20 +11,31 @@ from core.errors import Unsupported
 from core.groups import mean_by
 
 
+class Earlier(Protocol):
+    """The fitted account that comes first in a chain."""
+
+    def gives(self, measure: str) -> bool: ...
+    def values(self, tokens: Tokens, measure: str, as_track: bool) -> np.ndarray: ...
+
+
 @dataclass(frozen=True)
 class Formants:
-    """The tokens' raw values by measure, as an account's formula reads them."""
+    """The tokens' values by measure, as an account's formula reads them: raw, or as an earlier account left them."""
 
     tokens: Tokens
     # Gives tokens × points in place of one value per token. A measure with no track gets a single column.
     as_tracks: bool = False
+    earlier: Earlier | None = None
 
     def __contains__(self, measure: str) -> bool:
-        return self.tokens.measures(measure)
+        return self.tokens.measures(measure) and (self.earlier is None or self.earlier.gives(measure))
 
     def __getitem__(self, measure: str) -> np.ndarray:
         if measure not in self:
-            raise Unsupported(f"it needs {measure}, which the data does not have")
+            lacking = "the account before it" if self.tokens.measures(measure) else "the data"
+            raise Unsupported(f"it needs {measure}, which {lacking} does not have")
+        if self.earlier and self.tokens.cue(measure).kind == "frequency":
+            return self.earlier.values(self.tokens, measure, self.as_tracks)
         if not self.as_tracks:
             return self.tokens.values(measure)
         track = self.tokens.track(measure)
@@ -38,10 +50,11 @@ class Talkers:
     # The tokens that talkers' parameters are fitted on.
     basis: np.ndarray
     population: "Population"
+    earlier: Earlier | None = None
 
     @property
     def F(self) -> Formants:
-        return Formants(self.tokens)
+        return Formants(self.tokens, earlier=self.earlier)
 
     @property
     def count(self) -> int:
@@ -58,6 +71,12 @@ class Talkers:
         sd = np.sqrt(squares / np.maximum(np.bincount(talker, minlength=self.count) - 1, 0))
         # Equal values leave a trace of rounding, which must not pass for a spread.
         return np.where(sd > 1e-12 * np.abs(means), sd, np.nan)
+
+    def median(self, x: np.ndarray) -> np.ndarray:
+        talker, x = self._present(self.tokens.talker.codes, x)
+        counts, ordered = np.bincount(talker, minlength=self.count), np.append(x[np.lexsort([x, talker])], np.nan)
+        starts = np.cumsum(counts) - counts
+        return np.where(counts > 0, (ordered[starts + (counts - 1) // 2] + ordered[starts + counts // 2]) / 2, np.nan)
 
     def min(self, x: np.ndarray) -> np.ndarray:
         talker, x = self._present(self.tokens.talker.codes, x)
@@ -113,18 +132,23 @@ class Population:
 
     tokens: Tokens
     training: np.ndarray
+    earlier: Earlier | None = None
+
+    @property
+    def F(self) -> Formants:
+        return Formants(self.tokens, earlier=self.earlier)
 
     @cached_property
     def log_f0(self) -> float:
         """The mean of ln F0."""
-        f0 = Formants(self.tokens)["F0"]
+        f0 = self.F["F0"]
         values = np.log(f0[self.training & ~np.isnan(f0)])
         return values.sum() / np.float64(len(values))
 
     @cached_property
     def f3_lift(self) -> float | None:
         """How far F3 raises a talker's log mean on average, or None if a training talker has no F3."""
-        talkers = Talkers(self.tokens, self.training, self)
+        talkers = Talkers(self.tokens, self.training, self, self.earlier)
         if "F3" not in talkers.F:
             return None
         trains = np.bincount(self.tokens.talker.codes, self.training, talkers.count) > 0
@@ -135,7 +159,7 @@ class Population:
     def vowel_effects(self) -> dict[str, np.ndarray]:
         """N of the least-squares fit ln F = S(talker) + N(vowel, formant), by formant. NaN for an untrained vowel."""
         formants = ["F1", "F2"] if self.f3_lift is None else ["F1", "F2", "F3"]
-        logs = np.log(np.column_stack([self.tokens.cues[cue] for cue in formants]))
+        logs = np.log(np.column_stack([self.F[cue] for cue in formants]))
         effect = self.tokens.vowel.codes[:, None] * len(formants) + np.arange(len(formants))
         talker = np.broadcast_to(self.tokens.talker.codes[:, None], logs.shape)
         used = self.training[:, None] & ~np.isnan(logs)

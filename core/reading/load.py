@@ -12,11 +12,13 @@ from core import limits
 from core.data.dataset import Dataset
 from core.data.labels import Labels
 from core.data.source import LEGACY_ENCODINGS, Source
-from core.errors import DataChanged, InputError, NeedsMapping
+from core.errors import DataChanged, InputError, NeedsMapping, NoFormants
 from core.monitor import Monitor
+from core.reading.adding import with_additions
 from core.reading.files import read_tables
 from core.reading.frames import frame_table
 from core.reading.guessing import guess_layout
+from core.reading.headers import split_formant
 from core.reading.layout import Layout, ask
 from core.reading.reshaping import reshaped
 from core.reading.stacking import stacked
@@ -46,12 +48,17 @@ def load(source: Source | str | Path, monitor: Monitor | None = None, needs_vowe
             if len(tables) > 1:
                 table.name += f", {table.dialect.sheet}"
                 own_name = f"{name} {table.dialect.sheet}" if len(paths) > 1 else table.dialect.sheet
-            parts.append(_dataset(table, source, own_name, share, needs_vowel))
+            try:
+                parts.append(_dataset(table, source, own_name, share, needs_vowel))
+            except NeedsMapping as error:
+                if error.answers or table.dialect.header_row == "none" or any(map(split_formant, table.columns)):
+                    raise
+                raise NoFormants(str(error), source.files[i]) from error
             limits.require_at_most(sum(part.rows for part in parts), limits.ROWS, "rows", source.name)
-    source = source.replace(checksums=tuple(checksums))
-    dataset = _together(parts, source, needs_vowel) if len(parts) > 1 else replace(parts[0], source=source)
+    read = source.replace(checksums=tuple(checksums), joins=(), cuts=(), recodes=())
+    dataset = _together(parts, read, needs_vowel) if len(parts) > 1 else replace(parts[0], source=read)
     check_size(dataset)
-    return dataset
+    return with_additions(dataset, source, monitor)
 
 
 def from_frame(frame: pd.DataFrame, stack: bool | None = None, **columns: str) -> Dataset:

@@ -21,7 +21,7 @@ def exclusions_in(
     if after.source.checksums != before.source.checksums:
         try:
             # A mark describes its token by the earlier columns, so the new rows are first read by those.
-            before = load(before.source.replace(checksums=()), monitor)
+            before = load(before.source.without_checksums(), monitor)
         except InputError:
             return as_numbers(marks, after)
         return carried_over(marks, before, after)

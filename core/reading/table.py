@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from core.data.numbers import is_text
 from core.data.source import Source
 from core.data.vocabulary import MISSING
 from core.errors import InputError
-from core.reading.headers import roles_named
+from core.reading.headers import named, roles_named
 from core.reading.two_rows import titles_over, titles_under
 
 Bytes = bytes | mmap.mmap
@@ -185,12 +186,16 @@ def all_blank(column: pa.ChunkedArray) -> bool:
 
 
 def _familiar_header(rows: Rows, filled: list[int], width: int) -> int | None:
-    """Return the row that names the most roles, if it names two."""
+    """Return the row that names the most roles, if it names two, or else an early one that names a talker or a word."""
     # Prose above a table may name formants too, but seldom spans it.
     wide = [i for i in filled if 2 * len(rows[i]) > width]
     scores = {i: (roles_named([cell for cell in rows[i] if not is_number(cell)]), len(rows[i])) for i in wide}
     best = max(wide, key=scores.__getitem__)
-    return best if scores[best][0] >= 2 else None
+    if scores[best][0] >= 2:
+        return best
+    # A table of talkers or words has no formants, and may have no numbers either.
+    in_words = takewhile(lambda i: not any(map(is_number, rows[i])), (i for i in wide[:5] if filled_width(rows[i]) > 1))
+    return next((i for i in in_words if named("talker", rows[i]) or named("word", rows[i])), None)
 
 
 def _first_like(body: Rows, rows: Rows, filled: list[int], width: int) -> int:

@@ -1,6 +1,7 @@
 """The description of an analysis, its file and its migrations."""
 
+from core.study.describing import Describing
 from core.study.split import Split
 from core.study.study import THEMSELVES, Study
 
-__all__ = ["THEMSELVES", "Split", "Study"]
+__all__ = ["THEMSELVES", "Describing", "Split", "Study"]

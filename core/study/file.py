@@ -13,7 +13,6 @@ import tomli_w
 
 from core import __version__, limits
 from core.errors import InputError
-from core.normalization import ACCOUNTS
 from core.study.formats import FORMAT, migrated
 from core.study.places import located, public_names
 from core.study.study import Study, from_builtins
@@ -42,7 +41,7 @@ def read_study(path: Path | str) -> Study:
         study = from_builtins(migrated(settings, version))
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from error
-    if not all(map(_could_be_path, (*study.data.files, *study.responses.files))):
+    if not all(map(_could_be_path, (*study.data.files, *(j.file for j in study.data.joins), *study.responses.files))):
         raise InputError(f"{path.name} is damaged: no file can have the name that it gives its data.")
     has_old_folder = version == 1 and isinstance(announcement, str) and _could_be_path(announcement)
     return located(study, [path.parent, Path(str(announcement))] if has_old_folder else [path.parent])
@@ -59,7 +58,8 @@ def study_text(study: Study, folder: Path) -> str:
         del settings["view"]
     # So that a file cut off between two lines cannot pass for a whole one with default settings.
     top = {"format": FORMAT, "ends_with": "saved_by"}
-    formulas = "".join(f"# {name}: {ACCOUNTS[name].formula}\n" for name in study.normalizers if name in ACCOUNTS)
+    known = study.accounts
+    formulas = "".join(f"# {name}: {known[name].formula}\n" for name in study.normalizers if name in known)
     return f"{tomli_w.dumps(top | settings)}\n{formulas}\n{tomli_w.dumps({'saved_by': _versions()})}"
 
 

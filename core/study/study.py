@@ -1,7 +1,7 @@
 """One immutable description of an analysis. `core.study.file` gives its TOML form."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import chain, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -18,8 +18,10 @@ from core.errors import InputError
 from core.models import GLA, LISTENERS, Listener
 from core.models.listener import Counting, Decision
 from core.models.variants import Variant, variants
-from core.normalization import Normalizer, account
+from core.normalization import Account, Normalizer, OwnAccount, account
+from core.normalization.own import catalogue
 from core.settings import Settings, about, converted
+from core.study.describing import Describing
 from core.study.split import Split
 from core.study.view import View
 from core.words import listed, quoted
@@ -97,6 +99,8 @@ class Study(Settings, frozen=True):
     models: tuple[Listener, ...] = (GLA(),)
     # A table of real listeners' responses.
     responses: Source = msgspec.field(default_factory=Source)
+    own_accounts: tuple[OwnAccount, ...] = ()
+    describe: Describing = msgspec.field(default_factory=Describing)
     published: tuple[Published, ...] = ()
     # The settings of the analyses that have no field above, by their keys.
     further: dict[str, Any] = msgspec.field(default_factory=dict)
@@ -105,7 +109,22 @@ class Study(Settings, frozen=True):
     @property
     def sources(self) -> list[Path]:
         """The files that it reads, which nothing may overwrite."""
-        return self.data.paths + self.responses.paths
+        return [*self.data.paths, *(Path(join.file) for join in self.data.joins), *self.responses.paths]
+
+    @property
+    def accounts(self) -> Mapping[str, Account]:
+        """Every account that it could use, by name: those built in, and its own."""
+        return catalogue(self.own_accounts)
+
+    @property
+    def chosen_accounts(self) -> list[Account]:
+        return [account(name, self.accounts) for name in self.normalizers]
+
+    def normalizing(self) -> "Study":
+        """Return a study with only those of its settings that decide the normalized values of prepared tokens."""
+        return Study(
+            **{name: getattr(self, name) for name in ("normalizers", "own_accounts", "cues", "duration", "dynamics")}
+        )
 
     def accepting_changes(self) -> "Study":
         """Forget the checksums. Tokens excluded by number may now be others, so those exclusions are refused."""
@@ -117,7 +136,7 @@ class Study(Settings, frozen=True):
         return self.without_checksums()
 
     def without_checksums(self) -> "Study":
-        return self.replace(data=self.data.replace(checksums=()), responses=self.responses.replace(checksums=()))
+        return self.replace(data=self.data.without_checksums(), responses=self.responses.without_checksums())
 
     def with_marks(self, dataset: "Dataset") -> "Study":
         """Describe the excluded tokens so that they are found again, should the files change."""
@@ -126,6 +145,7 @@ class Study(Settings, frozen=True):
     def runs_like(self, ran: "Study") -> bool:
         """Say whether running this study would give the results of one that was run."""
         same_data = self.data.checksums in ((), ran.data.checksums)
+        same_data &= all(a.checksum in ("", b.checksum) for a, b in zip(self.data.joins, ran.data.joins, strict=False))
         own, other = (each.without_checksums().replace(view=View()).with_files(_real_path) for each in (self, ran))
         return same_data and self.responses.checksums in ((), ran.responses.checksums) and own == other
 
@@ -134,7 +154,9 @@ class Study(Settings, frozen=True):
 
         def changed(source: Source) -> Source:
             pairs = zip(source.files, chain(source.checksums, repeat("")), strict=False)
-            return source.replace(files=tuple(file if file in EXAMPLES else change(file, own) for file, own in pairs))
+            files = tuple(file if file in EXAMPLES else change(file, own) for file, own in pairs)
+            joins = tuple(join.replace(file=change(join.file, join.checksum)) for join in source.joins)
+            return source.replace(files=files, joins=joins)
 
         return self.replace(data=changed(self.data), responses=changed(self.responses))
 
@@ -181,7 +203,8 @@ class Study(Settings, frozen=True):
 
         `basis` and `training` mask the speech, as in `Normalizer.fit`.
         """
-        return Normalizer.fit(account(name), prepared.speech, basis, training, self.duration, self.dynamics).on(
+        chosen = account(name, self.accounts)
+        return Normalizer.fit(chosen, prepared.speech, basis, training, self.duration, self.dynamics).on(
             prepared.tokens
         )
 
@@ -197,7 +220,7 @@ class Study(Settings, frozen=True):
             raise InputError("Two listeners of the study have the same name. Give them different labels or settings.")
         for model in study.models:
             model.check()
-        normalizers = tuple(account(name).name for name in dict.fromkeys(study.normalizers))
+        normalizers = tuple(dict.fromkeys(each.name for each in study.chosen_accounts))
         return study.replace(cues=tuple(dict.fromkeys(cues)), normalizers=normalizers)
 
 

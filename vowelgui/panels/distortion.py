@@ -29,4 +29,4 @@ class DistortionBanner(Banner):
         if not coverage or UNBIASED in chosen or coverage.faults in self._dismissed:
             self.say("")
         else:
-            self.say("".join(coverage.notes(chosen, most=3)))
+            self.say("".join(coverage.notes(self.workspace.study.chosen_accounts, most=3)))

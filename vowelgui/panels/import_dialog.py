@@ -49,7 +49,7 @@ class ImportDialog(QDialog):
         self.setWindowTitle(f"Read {source.name}")
         self.jobs, self.responses, self.shown = jobs, responses, Preview()
         columns = {canonical_role(role): name for role, name in source.columns.items()}
-        self.source = source.replace(checksums=(), columns=columns, doubts="ask")
+        self.source = source.without_checksums().replace(columns=columns, doubts="ask")
         # Why the dialog has reshaped the table by itself, if it has.
         self._proposal = ""
         titles = {

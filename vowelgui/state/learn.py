@@ -108,6 +108,11 @@ class LearnState(QObject):
         columns = document.dataset.other_columns() if document else ()
         return view if view.colour_by in ("talker", *columns) else view.replace(colour_by="vowel")
 
+    def label(self, account: str) -> str:
+        """Name an account on offer. One of the user's own may since have left the study, and still have learners."""
+        known = self.workspace.study.accounts
+        return known[account].label if account in known else account
+
     def listener_view(self, place: Place) -> ListenerView:
         """Return the view that fills one of the listener's two cards."""
         views = views_of(self.model, place)

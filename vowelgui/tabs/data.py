@@ -9,7 +9,6 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QPushButton
 
 from core.data.preparation import Prepared
-from core.normalization import ACCOUNTS
 from core.study import Study
 from core.study.view import View
 from core.words import counted
@@ -93,12 +92,10 @@ class Data(Tab):
             self.table.show_table(None)
             return
         study, review = document.study, document.review
-        self.account.offer({name: ACCOUNTS[name].label for name in ("hz", *study.normalizers)})
+        self.account.offer({name: study.accounts[name].label for name in ("hz", *study.normalizers)})
         frame = PlaybackFrame(study, document.prepared, ("F1", "F2"), self.account.value, View(), focus)
         self.work("figure", lambda _: frame.space_figure(), partial(self.draw, self.space))
-        listed = Study(
-            normalizers=(self.account.value,), cues=study.cues, duration=study.duration, dynamics=study.dynamics
-        )
+        listed = study.normalizing().replace(normalizers=(self.account.value,))
         subject = Subject(document.prepared, listed, review.left_out if review and self.listing.value else None)
         if subject != self._asked:
             self._asked = subject

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QMenu
 
 from core.errors import InputError
-from core.normalization import ACCOUNTS
 from vowelgui.panels.card import Card
 from vowelgui.panels.transport import Transport
 from vowelgui.panels.vowel_row import VowelRow
@@ -78,7 +77,7 @@ class Learn(Tab):
 
     def refresh(self) -> None:
         state, model = self.state, self.state.model
-        self.account.show_options({name: ACCOUNTS[name].label for name in state.accounts}, state.account)
+        self.account.show_options({name: state.label(name) for name in state.accounts}, state.account)
         self.account.setEnabled(not state.beside)
         self.condition.show_options(state.conditions, state.condition)
         self.condition.setVisible(len(state.conditions) > 1)

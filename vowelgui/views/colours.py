@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from core.data.preparation import Prepared
-from core.normalization import ACCOUNTS, FAMILIES
+from core.normalization import FAMILIES, Account
 
 
 @dataclass(frozen=True)
@@ -55,13 +55,16 @@ def colours_for(names: Iterable[str]) -> dict[str, str]:
 def vowel_colours(prepared: Prepared) -> dict[str, str]:
     """Colour the vowels by their labels in the file, so that neither filtering nor renaming changes a colour."""
     colours: dict[str, str] = {}
-    for label, colour in colours_for(prepared.dataset.vowel.names).items():
+    dataset = prepared.dataset
+    # A class that recoding has made comes last, and so moves no other's colour.
+    labels = dict.fromkeys([*(dataset.base or dataset).vowel.names, *dataset.vowel.names])
+    for label, colour in colours_for(labels).items():
         colours.setdefault(prepared.preparation.vowel_name(label), colour)
     return colours
 
 
-def family_colour(account: str) -> str:
-    return _FAMILY_COLOURS.get(ACCOUNTS[account].family, "muted")
+def family_colour(account: Account) -> str:
+    return _FAMILY_COLOURS.get(account.family, "muted")
 
 
 @lru_cache(maxsize=4096)

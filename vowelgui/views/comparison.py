@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from core.normalization import ACCOUNTS
+from core.normalization import Account
 from vowelgui.views.colours import family_colour
 from vowelgui.views.figure import Axis, Entry, Figure, Plot, Target
 from vowelgui.views.fitted import DASHED, Band, Numbers, Rule
@@ -25,11 +25,11 @@ _SHAPES = ("circle", "square", "triangle", "down", "diamond", "cross")
 _PUBLISHED_SHAPES = ("diamond", "triangle", "square")
 
 
-def family_legend(accounts: Sequence[str]) -> list[Entry]:
+def family_legend(accounts: Sequence[Account]) -> list[Entry]:
     """Return the legend of the accounts' colours."""
-    colours = {ACCOUNTS[name].family: family_colour(name) for name in accounts}
+    colours = {each.family: family_colour(each) for each in accounts}
     entries = [Entry("unnormalized" if family == "none" else family, colour) for family, colour in colours.items()]
-    if any(ACCOUNTS[name].needs_labels for name in accounts):
+    if any(each.needs_labels for each in accounts):
         entries.append(Entry("* uses vowel labels", "text", ""))
     return entries
 
@@ -51,7 +51,10 @@ class Comparison:
         # Cue sets run across and subsets down.
         ordered = [conditions[c * subsets + s] for s in range(subsets) for c in range(cue_sets)]
         lines = [ordered[i : i + columns] for i in range(0, len(ordered), columns)]
-        x, plots = Axis.of_categories([ACCOUNTS[name].label for name in self._accounts]), list[Plot]()
+        x, plots = (
+            Axis.of_categories([self.results.study.accounts[name].label for name in self._accounts]),
+            list[Plot](),
+        )
         for line in lines:
             # Many small panels cannot spare the height down to chance, so each names it instead.
             y = self._axis(line, with_chance=len(lines) == 1)
@@ -130,7 +133,7 @@ class Comparison:
     def _marks(self, rows: list[Row], places: np.ndarray) -> list[Mark]:
         """Return the intervals and points of one panel, and beside them any published figures."""
         marks: list[Mark] = []
-        colours = np.array([family_colour(row["normalizer"]) for row in rows])
+        colours = np.array([family_colour(self.results.study.accounts[row["normalizer"]]) for row in rows])
         percent, low, high = (100 * np.array([row[c] for row in rows]) for c in ("accuracy", "ci_low", "ci_high"))
         size, key = 8 if len(self._accounts) * self._slots <= 24 else 6, (self.results, key_of(rows[0]))
         for colour in dict.fromkeys(colours):
@@ -156,7 +159,7 @@ class Comparison:
 
     def _target(self, row: Row) -> Target:
         lines = [
-            f"{ACCOUNTS[row['normalizer']].label}, {self.results.variants[row['model']].title}",
+            f"{self.results.study.accounts[row['normalizer']].label}, {self.results.variants[row['model']].title}",
             f"{row['accuracy']:.1%} ({row['ci_low']:.1%} to {row['ci_high']:.1%}, over {row['ci_unit']})",
             *(
                 f"{column.replace('_', ', ')}: {row[column]:.0%}"
@@ -167,7 +170,10 @@ class Comparison:
         return Target("\n".join(lines), value=key_of(row))
 
     def _legend(self) -> list[Entry]:
-        legend, decisions = family_legend(self._accounts), self.results.study.decisions
+        legend, decisions = (
+            family_legend([self.results.study.accounts[name] for name in self._accounts]),
+            self.results.study.decisions,
+        )
         for i, (name, title, _) in enumerate(self.results.variants.values() if len(self._listeners) > 1 else ()):
             label = f"{title}, {decisions[name]}" if len(set(decisions.values())) > 1 else title
             legend.append(Entry(label, "text", _SHAPES[i % len(_SHAPES)]))

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from core.groups import mean_by
-from core.normalization import ACCOUNTS
 from core.words import listed
 from vowelgui.views.bars import bars
 from vowelgui.views.colours import vowel_colours
@@ -100,8 +99,8 @@ def cell_title(cell: "Cell") -> str:
 
 
 def _title_parts(cell: "Cell") -> tuple[str, str, str, str]:
-    key = cell.key
-    return ACCOUNTS[key.normalizer].label, key.cues, key.subset, cell.design.study.variants[key.model].title
+    key, study = cell.key, cell.design.study
+    return study.accounts[key.normalizer].label, key.cues, key.subset, study.variants[key.model].title
 
 
 def _matrix(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.normalization import ACCOUNTS
+from core.normalization import Account
 from vowelgui.views.colours import family_colour
 from vowelgui.views.figure import Axis, Entry, Figure, Plot, Target
 from vowelgui.views.fitted import DASHED, EndLabels, Rule
@@ -26,19 +26,20 @@ def correct_title(decisions: Iterable[str]) -> str:
     return f"Correct (%), {rules.pop() if len(rules) == 1 else 'own rules'}"
 
 
-def account_lines(accounts: Iterable[str]) -> dict[str, Entry]:
+def account_lines(accounts: Iterable[Account]) -> dict[str, Entry]:
     """Give each account a line that tells it from the others, in a colour that no vowel has."""
     entries: dict[str, Entry] = {}
-    for name in accounts:
-        colour = family_colour(name)
+    for account in accounts:
+        colour = family_colour(account)
         turn = sum(entry.colour == colour for entry in entries.values())
-        entries[name] = Entry(ACCOUNTS[name].label, colour, "line", dashes=_DASHES[turn % len(_DASHES)])
+        entries[account.name] = Entry(account.label, colour, "line", dashes=_DASHES[turn % len(_DASHES)])
     return entries
 
 
 def curves_figure(
     curves: Mapping[str, "Curve"],
     spreads: Mapping[str, "Spread"],
+    accounts: Mapping[str, Account],
     shown: str,
     trial: int,
     scale: TrialScale,
@@ -53,7 +54,7 @@ def curves_figure(
     now, current = float(scale.place(trial)), {name: 100 * curve.at(trial) for name, curve in curves.items()}
     styles = {
         name: Entry(
-            ACCOUNTS[name].label, "text" if name == shown else "muted", "line", dashes=_DASHES[i % len(_DASHES)]
+            accounts[name].label, "text" if name == shown else "muted", "line", dashes=_DASHES[i % len(_DASHES)]
         )
         for i, name in enumerate(curves)
     }

@@ -31,9 +31,9 @@ def token_listing(study: Study, prepared: Prepared) -> Listing:
     if not len(tokens):
         return Listing(pa.table({}))
     try:
-        table = normalized_table(study, prepared).table
+        table = normalized_table(study, prepared, points="none").table
     except InputError:
-        table = normalized_table(Study(normalizers=("hz",)), prepared).table
+        table = normalized_table(Study(normalizers=("hz",)), prepared, points="none").table
     columns = {"#": tokens.index + 1, "talker": as_column(tokens.talker), "vowel": as_column(tokens.vowel)}
     for cue in sorted(tokens.cues, key=lambda cue: cue not in ("F1", "F2")):
         columns[cue] = pa.array(tokens.cues[cue], from_pandas=True)

@@ -10,7 +10,7 @@ from core.errors import InputError
 from core.models import Model
 from core.models.gla import Grammar
 from core.models.gla.grammar import History
-from core.normalization import ACCOUNTS, Normalizer
+from core.normalization import Account, Normalizer
 from core.study import Study
 from core.study.view import View
 from vowelgui.views.bars import bars
@@ -66,6 +66,11 @@ class PlaybackFrame:
     hovered: tuple[int, int] | None = None
 
     @cached_property
+    def accounts(self) -> Mapping[str, Account]:
+        """The study's accounts by name, and those that the learners were trained with."""
+        return {**self.study.accounts, **(self.design.study.accounts if self.design else {})}
+
+    @cached_property
     def shown(self) -> VowelSpace:
         """The vowel space of the account on show."""
         return self.vowel_space(self.account)
@@ -90,7 +95,11 @@ class PlaybackFrame:
         watched = self.watched.get(self.account)
         if not self.design or not watched:
             return ""
-        parts = [ACCOUNTS[self.account].label, watched.condition.title, f"{self.design.folds.noun} {watched.fold + 1}"]
+        parts = [
+            self.accounts[self.account].label,
+            watched.condition.title,
+            f"{self.design.folds.noun} {watched.fold + 1}",
+        ]
         if self.trial is not None:
             parts += [f"learner {watched.learner + 1}", f"trial {self.trial:,}"]
         return ", ".join(parts)
@@ -114,7 +123,8 @@ class PlaybackFrame:
         """Return an account's tokens as its learner met them, or as they are if there is none."""
         watched, focus = self.watched.get(account), self.focus
         if not self.design or not watched:
-            space = _preview(self.prepared, account, self.cues, self.study.duration, self.study.dynamics)
+            treatments = self.study.duration, self.study.dynamics
+            space = _preview(self.prepared, self.accounts[account], self.cues, *treatments)
             return VowelSpace(space, vowel_colours(space.prepared), self.view, focus, None, self.sound)
         space, model = _trained_space(self.design, account, watched.condition, watched.fold), watched.model
         if account in self.steps and isinstance(model, Grammar):
@@ -133,7 +143,7 @@ class PlaybackFrame:
             try:
                 space = self.vowel_space(account) if self.beside else self.shown
             except InputError as reason:
-                problem = f"{ACCOUNTS[account].title} cannot be shown: {str(reason).rstrip('.')}."
+                problem = f"{self.accounts[account].title} cannot be shown: {str(reason).rstrip('.')}."
                 continue
             plots.append(space.plot(self._title(account) if self.beside else ""))
             legend = space.legend()
@@ -161,11 +171,13 @@ class PlaybackFrame:
                 TrialScale(watched.model.stages, int(watched.model.planned_trials[-1])),
                 watched.condition.chance,
             )
-            return curves_figure(self.curves, self.spreads, self.account, self.trial, scale, chance, title, caption)
+            return curves_figure(
+                self.curves, self.spreads, self.accounts, self.account, self.trial, scale, chance, title, caption
+            )
         names = sorted(self.curves, key=lambda name: -self.curves[name].at(0))
-        labels, colours = [ACCOUNTS[name].label for name in names], ["muted"] * len(names)
+        labels, colours = [self.accounts[name].label for name in names], ["muted"] * len(names)
         percent, targets = [100 * self.curves[name].at(0) for name in names], [Target(value=name) for name in names]
-        plot = bars(labels, percent, colours, title, targets, ACCOUNTS[self.account].label, caption)
+        plot = bars(labels, percent, colours, title, targets, self.accounts[self.account].label, caption)
         legend = [Entry(label, colour, "square") for label, colour in zip(labels, colours, strict=True)]
         return Figure([plot], legend=legend, legend_on_screen=False, least_size=(0, 60 + 13 * len(names)))
 
@@ -176,15 +188,15 @@ class PlaybackFrame:
     def _title(self, account: str) -> str:
         if step := self._followed(account):
             vowels = self.watched[account].model.vowels
-            return f"{ACCOUNTS[account].label}: {vowels[step.trial.intended]} heard as {vowels[step.trial.heard]}"
+            return f"{self.accounts[account].label}: {vowels[step.trial.intended]} heard as {vowels[step.trial.heard]}"
         if account not in self.curves:
-            return ACCOUNTS[account].label
-        return f"{ACCOUNTS[account].label}: {self.curves[account].at(self.trial or 0):.1%} correct"
+            return self.accounts[account].label
+        return f"{self.accounts[account].label}: {self.curves[account].at(self.trial or 0):.1%} correct"
 
 
 @lru_cache(maxsize=5)
-def _preview(prepared: Prepared, account: str, cues: tuple[str, ...], duration: str, dynamics: str) -> Space:
-    normalizer = Normalizer.fit(ACCOUNTS[account], prepared.speech, duration=duration, dynamics=dynamics)
+def _preview(prepared: Prepared, account: Account, cues: tuple[str, ...], duration: str, dynamics: str) -> Space:
+    normalizer = Normalizer.fit(account, prepared.speech, duration=duration, dynamics=dynamics)
     return Space.of(prepared, normalizer.on(prepared.tokens), cues)
 
 

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from core.normalization import ACCOUNTS
 from vowelgui.views.confusion import Changes, contrast
 
 if TYPE_CHECKING:
@@ -35,7 +34,7 @@ def summary_table(results: "Results") -> Summary:
     import pyarrow as pa
 
     summary = results.summary
-    columns = {"Normalizer": [ACCOUNTS[name].label for name in summary["normalizer"]]}
+    columns = {"Normalizer": [results.study.accounts[name].label for name in summary["normalizer"]]}
     if len(results.study.models) > 1:
         columns["Listener"] = [results.variants[name].title for name in summary["model"]]
     if summary["cues"].nunique() > 1:
