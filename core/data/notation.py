@@ -3,6 +3,7 @@
 Speaker            the column of that name, in any letter case; or 3 for the third column
 file[1..3]         characters 1 to 3 of it; negative positions count from the end
 file[2 by _]       its second piece when cut at each underscore; ranges work here too
+file[1 by digit]   cut where digits start or end; "by capital" cuts before each capital
 language+Speaker   both, joined
 """
 
@@ -24,6 +25,7 @@ from core.words import listed, quoted
 Columns = Mapping[str, pa.ChunkedArray]
 
 _PART = re.compile(r"(.+)\[(-?[1-9]\d*)(?:\.\.(-?[1-9]\d*))?(?: by (.+))?\]")
+_BOUNDARIES = {"digit": re.compile(r"(?<=\d)(?=\D)|(?<=\D)(?=\d)"), "capital": re.compile(r"(?<=[a-z])(?=[A-Z])")}
 
 
 class Part(NamedTuple):
@@ -49,6 +51,8 @@ class Part(NamedTuple):
         start = self.first - 1 if self.first > 0 else self.first
         stop = self.last if self.last > 0 else self.last + 1
         span = slice(start, stop or None)
+        if self.cut in _BOUNDARIES:
+            return "".join(_BOUNDARIES[self.cut].split(text)[span])
         return self.cut.join(text.split(self.cut)[span]) if self.cut else text[span]
 
 

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from core.data.labels import Labels, tidy
 from core.data.notation import as_labels
+from core.data.numbers import is_text
 from core.data.source import Source
 from core.data.vocabulary import cell_text
 from core.reading import headers
@@ -24,7 +25,13 @@ def find_blocks(table: Table, source: Source) -> Reshaping | None:
     """Find titles between the rows, or a header that comes again and again in a table with no talker."""
     repeats, titles = table.broken.get(REPEATS_HEADER, np.zeros(0, bool)), _titles(table)
     role = next((role for role in ("vowel", "talker") if not _has(role, table, source)), "block")
-    if titles:
+    corner, corners = next(iter(table.columns)), _corner_titles(table) if role == "vowel" else {}
+    if corners:
+        # The first column holds the vowels, under each talker's name.
+        columns = {"vowel" if name == corner else name: cells for name, cells in table.columns.items()}
+        table, role, titles = replace(table, columns=columns), "talker", corners
+        starts, names = [0, *titles], [_title_in([corner]), *titles.values()]
+    elif titles:
         above = [title for title in map(_title_in, table.preamble) if title]
         starts, names = [0, *titles], [above[-1] if above else "first block", *titles.values()]
     elif repeats.any() and role == "talker":
@@ -101,6 +108,16 @@ def _titles(table: Table) -> dict[int, str]:
     if 0 in titles or (table.preamble and all(follows_gap[row] for row in titles)):
         return titles
     return {row: title for row, title in titles.items() if title != tidy(" ".join(lone[row]))}
+
+
+def _corner_titles(table: Table) -> dict[int, str]:
+    """Return the rows that repeat the header but for its first cell, by position, with that cell."""
+    first, *others = table.columns
+    measured = [name for name in others if headers.mentions("F1", name) and is_text(table.columns[name])]
+    if not measured or headers.named("talker", [first]) or REPEATS_HEADER in table.broken:
+        return {}
+    rows = np.flatnonzero(pc.equal(table.columns[measured[0]], measured[0]).to_numpy())[:_MOST_TITLES]
+    return {row: _title_in([cell_text(table.columns[first][row].as_py())]) for row in rows.tolist()}
 
 
 def _labels_of(table: Table, column: str, rows: np.ndarray) -> tuple[str, ...]:

@@ -36,19 +36,24 @@ def find_column_sets(table: Table, source: Source) -> Reshaping | None:
     """Find sets of columns that each hold a token. Beside one vowel column they could as well be trackers or time
     points, and are then stacked only on request."""
     chosen = {role.casefold() for role in source.columns}
-    found = column_sets(list(table.columns))
+    titles = list(table.columns)
+    vowels = [] if "talker" in chosen or headers.named("talker", titles) else headers.named("vowel", titles)
+    # With one row for each vowel and no talker, F1_P1 and F1_P2 are likelier of two people than of two time points.
+    are_people = bool(vowels) and 2 < len(table) == len(table.head[vowels[0]].unique()) and _has_participants(titles)
+    found = column_sets(titles, are_people)
     if not found:
         return None
-    shared = [name for name in table.columns if not any(name in own.values() for own in found.sets.values())]
+    shared = [name for name in titles if not any(name in own.values() for own in found.sets.values())]
     are_vowels = not (found.have_vowels or "vowel" in chosen or headers.named("vowel", shared))
-    if source.stack == "auto" and ("f1" in chosen or not (are_vowels or found.have_vowels)):
+    if source.stack == "auto" and ("f1" in chosen or not (are_vowels or are_people or found.have_vowels)):
         return None
-    what = "vowel" if are_vowels else "set of columns"
-    description = f"Each row has {len(found.sets)} tokens, one for each {what}: {listed(found.sets, 8)}."
-    return Reshaping(description, lambda: _stacked(table, found, shared, "vowel" if are_vowels else "column set"))
+    what = "talker" if are_people else "column set"
+    what = "vowel" if are_vowels else what
+    description = f"Each row may have {len(found.sets)} tokens, one for each {what}: {listed(found.sets, 8)}."
+    return Reshaping(description, lambda: _stacked(table, found, shared, what))
 
 
-def column_sets(titles: list[str]) -> ColumnSets | None:
+def column_sets(titles: list[str], are_people: bool = False) -> ColumnSets | None:
     """Group the headers into sets that each have an F1 and an F2, if there are several such."""
     if headers.recognize_tool(titles).formant:
         return None
@@ -56,11 +61,12 @@ def column_sets(titles: list[str]) -> ColumnSets | None:
     # A number in a header is a time point, unless it takes numbers to tell the sets apart.
     for has_points in (True, False):
         sets = _formant_sets(titles, has_points)
-        if len(sets) < 2 or ("" in sets and not _are_copies(sets)):
+        if len(sets) < 2 or ("" in sets and not all(key.isdecimal() for key in sets if key)):
             continue
         found = ColumnSets(_with_other_columns(sets, titles))
         are_named = sum(position(key) is None for key in sets if key) > len(sets) / 2
-        if found.have_vowels or (are_named and not (has_plain and has_points)):
+        are_named &= are_people or not any(map(_is_point, sets))
+        if found.have_vowels or (are_named and (are_people or not (has_plain and has_points))):
             return ColumnSets({key or "1": columns for key, columns in found.sets.items()})
     return None
 
@@ -128,6 +134,5 @@ def _is_point(piece: str) -> bool:
     return position(piece) is not None or bool(re.fullmatch(r"(?i)(t|p|pt)\d+", piece))
 
 
-def _are_copies(sets: dict[str, dict[str, str]]) -> bool:
-    """Say whether the later sets only repeat the first one's headers."""
-    return all(title.endswith(f" ({key})") for key, columns in sets.items() if key for title in columns.values())
+def _has_participants(titles: list[str]) -> bool:
+    return sum(bool(re.search(r"(?<![A-Za-z])[PS]\d+", title)) for title in titles if headers.mentions("F1", title)) > 1

@@ -4,10 +4,12 @@ import numpy as np
 
 from core.data.dataset import Dropped
 from core.data.labels import Labels
+from core.data.notation import as_labels
 from core.data.numbers import Numbers
 from core.data.source import Source
+from core.data.vocabulary import plain
 from core.errors import NeedsMapping
-from core.reading.headers import LAYOUTS
+from core.reading.headers import LAYOUTS, named
 from core.reading.layout import Layout
 from core.reading.long_tables import Times, read_times
 from core.reading.repeats import repeated_rows
@@ -18,6 +20,7 @@ from core.words import counted
 _NO_LABEL = ("", "--undefined--", "#N/A")
 # What Praat writes for an empty cell.
 _PRAAT_EMPTY = "?"
+_MOST_REPETITIONS = 30
 _NO_VOWEL, _REPEAT = "no vowel label", "repeats an earlier row, with its id or times"
 
 
@@ -32,7 +35,7 @@ def find_faults(
     faults = table.broken | {
         _NO_VOWEL: vowel.among((*no_label, "NA")),
         "no talker": talker.among(no_label),
-        "a row of means or totals": _summaries(talker) | _summaries(vowel),
+        "a row of means or totals": _summaries(talker) | _summaries(vowel, False) | _mean_of_repetitions(table),
     }
     if not keeps_labels:
         faults["a remark, or a label with no measurement anywhere"] = _remarks(talker, vowel, numbers)
@@ -62,10 +65,18 @@ def drop(table: Table, faults: dict[str, np.ndarray]) -> tuple[np.ndarray, list[
     return kept, dropped
 
 
-def _summaries(labels: Labels) -> np.ndarray:
+def _summaries(labels: Labels, may_be_spreads: bool = True) -> np.ndarray:
     """Mask the rows of means or totals. In a table of nothing else, they are what the user wants analysed."""
-    names = [name for name in labels.names if name.casefold().rstrip(":") in LAYOUTS.summaries]
+    names = [name for name in labels.names if plain(name) in LAYOUTS.summaries]
+    names += [name for name in labels.names if plain(name) in LAYOUTS.spreads] if names and may_be_spreads else []
     return labels.among(names if len(names) < len(labels.names) else [])
+
+
+def _mean_of_repetitions(table: Table) -> np.ndarray:
+    """Mask the rows that have a word such as "mean" where the others number their repetition."""
+    few = (name for name in named("token", table.columns) if len(table.head[name].unique()) <= _MOST_REPETITIONS)
+    name = next((name for name in few if _summaries(as_labels(table.head[name])).any()), None)
+    return _summaries(as_labels(table.columns[name])) if name else np.zeros(len(table), bool)
 
 
 def _remarks(talker: Labels, vowel: Labels, numbers: dict[str, Numbers]) -> np.ndarray:

@@ -78,6 +78,8 @@ def _best(candidates: dict[str, Formant], sample: Columns, trackers: set[str]) -
     best = [name for name, rank in ranks.items() if rank == min(ranks.values())]
     # So that the order of the columns does not decide between trackers that agree. STRAIGHT and Snack come first.
     best.sort(key=lambda name: candidates[name].tracker, reverse=True)
+    if filled and len(best) > 1:
+        best.sort(key=lambda name: -round(np.isfinite(_hertz(sample, name)).mean(), 1))
     return best if filled else best[:1]
 
 
@@ -96,7 +98,11 @@ def _rivals_question(role: str, rivals: dict[str, list[str]], sample: Columns) -
             same = [each for each in names if named and named.tracker and _tracker(each) == named.tracker]
             is_alike = (other == "F0") == (role == "F0") and ("@" in other) == ("@" in role)
             columns |= {other: same[0]} if same and is_alike else {}
-        answers.append(Answer(f"{name}, with a median of {np.nanmedian(_hertz(sample, name)):.0f} Hz", columns))
+        values = _hertz(sample, name)
+        title = (
+            f"{name}, with a median of {np.nanmedian(values):.0f} Hz in {np.isfinite(values).mean():.0%} of the rows"
+        )
+        answers.append(Answer(title, columns))
     return Question(f"{listed(map(quoted, rivals[role]))} could each be {role}, and disagree. Choose one.", answers)
 
 

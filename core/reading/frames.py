@@ -2,6 +2,7 @@
 
 import warnings
 from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -36,7 +37,11 @@ def read_r_data(name: str, data: Bytes, source: Source, monitor: Monitor) -> lis
         # It warns of each class that it has no type for, such as a tibble, and reads those as what they are made of.
         with warnings.catch_warnings(action="ignore"):
             parsed = rdata.parser.parse_data(data[:], extension=PurePath(name).suffix.lower())
-            content = rdata.conversion.convert(parsed, default_encoding=source.encoding or "utf-8")
+            usual = rdata.conversion.DEFAULT_CLASS_MAP
+            classes = {**usual, "data.frame": lambda columns, rest: usual["data.frame"](_flat(columns), rest)}
+            content = rdata.conversion.convert(
+                parsed, constructor_dict=classes, default_encoding=source.encoding or "utf-8"
+            )
     except MemoryError:
         raise
     except Exception as error:  # The library has no error of its own.
@@ -59,6 +64,17 @@ def read_parquet(name: str, data: Bytes, source: Source) -> Table:
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{name} is a Parquet file that is cut off or damaged.") from error
     return frame_table(_with_index(frame), source, name)
+
+
+def _flat(columns: dict[str, Any]) -> dict[str, Any]:
+    """Make plain columns of those that are matrices, as R's scale leaves them."""
+    flat = {}
+    for name, column in columns.items():
+        if getattr(column, "ndim", 1) != 2:
+            flat[name] = column
+        else:
+            flat |= {f"{name}.{j + 1}" if j else name: each for j, each in enumerate(np.asarray(column).T)}
+    return flat
 
 
 def _frames_in(content: object, name: str) -> dict[str, pd.DataFrame]:

@@ -11,7 +11,7 @@ from core.reading.column_sets import column_sets
 from core.reading.formant_guessing import check_order, guess_formants
 from core.reading.layout import Layout, Question, canonical_role
 from core.reading.reshaping import STACK
-from core.reading.table import SHEET_COLUMN, Table, all_blank, is_number
+from core.reading.table import FILE_COLUMN, SHEET_COLUMN, Table, all_blank, is_number
 from core.reading.talker_guessing import talker_questions
 from core.reading.time_guessing import guess_time
 from core.words import counted, listed, quoted
@@ -139,7 +139,10 @@ def _vowel_answers(sample: Columns, spare: list[str]) -> list[Answer]:
             if labels and not all(map(is_number, labels)):
                 is_hinted = headers.hints_at("vowel", name) or name == SHEET_COLUMN
                 lengths[name] = not is_hinted, sum(map(len, labels)) / len(labels)
-    return [_labels_answer("vowel", name, sample) for name in sorted(lengths, key=lengths.__getitem__)[:_MOST_ANSWERS]]
+    answers = [
+        _labels_answer("vowel", name, sample) for name in sorted(lengths, key=lengths.__getitem__)[:_MOST_ANSWERS]
+    ]
+    return [*answers, Answer("The file's name is the vowel", {"vowel": FILE_COLUMN})]
 
 
 def _labels_answer(role: str, column: str, sample: Columns) -> Answer:

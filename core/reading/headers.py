@@ -27,6 +27,7 @@ class Tool(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False):
 
 class Layouts(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     summaries: frozenset[str]
+    spreads: frozenset[str]
     names: dict[str, tuple[str, ...]]
     words: dict[str, frozenset[str]]
     tools: tuple[Tool, ...]
@@ -68,6 +69,11 @@ def named(role: str, headers: Iterable[str]) -> list[str]:
 def hints_at(role: str, header: str) -> bool:
     """Say whether a header holds one of a role's names, in whatever company."""
     return any(len(word) > 2 and word in _names(role) for word in words_of(header))
+
+
+def describes_tokens(header: str) -> bool:
+    """Say whether a header is of a token's word, context or style, and so of no talker or time point."""
+    return not WORDS["of_token"].isdisjoint(words_of(header))
 
 
 def words_of(header: str) -> list[str]:

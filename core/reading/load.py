@@ -20,11 +20,13 @@ from core.reading.frames import frame_table
 from core.reading.guessing import guess_layout
 from core.reading.headers import split_formant
 from core.reading.layout import Layout, ask
+from core.reading.measurements import rough_median
 from core.reading.reshaping import reshaped
 from core.reading.stacking import stacked
 from core.reading.table import FILE_COLUMN, ROW_COLUMN, Table
 from core.reading.talker_guessing import questions_across_files
 from core.reading.tokenize import check_size, tokenize
+from core.words import listed
 
 
 def load(source: Source | str | Path, monitor: Monitor | None = None, needs_vowel: bool = True) -> Dataset:
@@ -100,6 +102,9 @@ def _dataset(table: Table, source: Source, name: str, monitor: Monitor, needs_vo
 def _together(parts: list[Dataset], source: Source, needs_vowel: bool) -> Dataset:
     """Stack several files or sheets, unless it is in doubt who their talkers are."""
     dataset = stacked(parts, source)
+    swapped = [part.file.names[0] for part in parts if rough_median(part.cues["F1"]) > rough_median(part.cues["F2"])]
+    if 0 < len(swapped) < len(parts) and source.doubts == "ask":
+        raise InputError(f"Read alike, F1 is above F2 in {listed(swapped, 4)} but not in the rest. Mend those headers.")
     questions = questions_across_files(parts, dataset) if needs_vowel else []
     if "talker" in map(str.casefold, source.columns):
         # The user may have named the column only since it was not recognized.

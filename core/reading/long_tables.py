@@ -61,7 +61,9 @@ def read_times(notation: str, columns: Columns, sound: np.ndarray | None = None)
     places = {point: position(point) for point in points}
     # Fixed points recur in nearly every token, while clock times thin out or never recur.
     rare, common = np.percentile(used.counts(), [25, 75])
-    are_fixed = len(points) <= limits.TIME_POINTS and rare >= max(2, 0.6 * common)
+    counts = dict(zip(used.names, used.counts(), strict=True))
+    thins_out = len(points) > 4 and counts[points[-1]] < 0.6 * counts[points[0]]
+    are_fixed = len(points) <= limits.TIME_POINTS and rare >= max(2, 0.6 * common) and not thins_out
     if are_fixed or None in places.values() or len(points) == 1:
         limits.require_at_most(len(points), limits.TIME_POINTS, "time points", f"The column {quoted(notation)}")
         index = [points.index(name) if name in points else np.nan for name in labels.names]

@@ -11,6 +11,9 @@ from core.reading.headers import LAYOUTS, named, roles_named
 from core.reading.table import SHEET_COLUMN, Rows, Table
 from core.words import listed, quoted
 
+# Such a sheet sums the others up, or holds their tokens again.
+_NO_TOKENS_OF_ITS_OWN = LAYOUTS.summaries | {"all", "combined"}
+
 
 class SeveralSheets(NeedsMapping):
     def __init__(self, name: str, with_formants: Mapping[str, Sequence[str]], sheets: list[str]) -> None:
@@ -40,7 +43,7 @@ def chosen_sheets(name: str, sheets: Mapping[str, Rows], source: Source) -> list
         raise NeedsMapping(f"{name} has no sheet {quoted(source.sheet)} with data, only {listed(sheets)}.")
     headers = {sheet: next((row for row in rows if roles_named(list(row)) >= 2), ()) for sheet, rows in sheets.items()}
     found = {sheet: header for sheet, header in headers.items() if header}
-    found = {sheet: header for sheet, header in found.items() if plain(sheet) not in LAYOUTS.summaries} or found
+    found = {sheet: header for sheet, header in found.items() if plain(sheet) not in _NO_TOKENS_OF_ITS_OWN} or found
     if source.sheet:
         return list(found or sheets)
     if len(found) > 1:
@@ -54,7 +57,7 @@ def as_sheet(table: Table, sheet: str, chosen: list[str], sheets: Iterable[str])
     if len(chosen) == 1:
         return table
     if others := [quoted(other) for other in table.sheets if other not in chosen]:
-        table.notes = (f"These sheets hold no tokens, and were not read: {listed(others)}.",)
+        table.notes = (f"These sheets hold no tokens of their own, and were not read: {listed(others)}.",)
     return (
         table if SHEET_COLUMN in table.columns else table.with_labels(SHEET_COLUMN, Labels.constant(sheet, len(table)))
     )

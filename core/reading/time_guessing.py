@@ -38,7 +38,7 @@ class _Evidence(NamedTuple):
     continues: np.ndarray
     has_duration: bool
     has_ids: bool
-    # Whether most rows share a duration or a start with their neighbour, while their formants move.
+    # Whether most rows share an id, a duration or a start with their neighbour, while their formants move.
     has_runs: bool
     # Rows × F1 and F2, as logarithms.
     formants: np.ndarray
@@ -77,7 +77,9 @@ def guess_time(sample: Columns, layout: Layout, spare: list[str], cell: np.ndarr
             doubtful.append(name)
     # A column under any other name is worth a look only if most rows could continue the token before.
     if len(cell) > 1 and evidence.continues.mean() > _MOST:
-        others = [name for name in spare if name not in familiar and name not in ids.split("+")]
+        others = [
+            name for name in spare if name not in (*familiar, *ids.split("+")) and not headers.describes_tokens(name)
+        ]
         doubtful += [
             name for name in others if not headers.split_formant(name) and _looks_like_points(name, sample, evidence)
         ]
@@ -89,7 +91,9 @@ def guess_time(sample: Columns, layout: Layout, spare: list[str], cell: np.ndarr
             )
         ]
     if evidence.has_runs:
-        text = "Neighbouring rows share their talker, vowel and duration or start, so they may be frames of one token."
+        text = (
+            "Neighbouring rows share their talker, vowel and id, duration or start, so they may be frames of one token."
+        )
         return [Question(text, [Answer("They are frames, in the order of the file", {"time": ROW_COLUMN}), _TOKENS])]
     return []
 
@@ -101,17 +105,21 @@ def _spans(roles: dict[str, str], spare: list[str]) -> list[str]:
 
 
 def _evidence(sample: Columns, roles: dict[str, str], spare: list[str], ids: str, cell: np.ndarray) -> _Evidence:
-    spans, same_cell = _spans(roles, spare), cell[1:] == cell[:-1]
+    same_cell = cell[1:] == cell[:-1]
+    # One duration for all, as synthetic stimuli have, says nothing.
+    spans = [name for name in _spans(roles, spare) if name not in sample or len(sample[name].unique()) > 1]
     continues = same_cell.copy()
     for notation in filter(None, (ids, *spans)):
-        marks = read_ids(notation, sample)
-        continues &= marks[1:] == marks[:-1]
+        continues &= np.diff(read_ids(notation, sample)) == 0
     values = [read_numbers(sample[roles[cue]], hertz=True).values for cue in ("F1", "F2") if roles[cue] in sample]
     formants = np.log(np.column_stack([np.ones(len(cell)), *values]).clip(1))[:, 1:]
     has_runs = False
-    if spans and len(continues) and continues.mean() > _MOST and all(name in sample for name in spans):
+    marks = spans or [name for name in ids.split("+") if "token" in name.casefold()]
+    if marks and len(continues) and continues.mean() > _MOST and all(name in sample for name in marks):
         moves = np.diff(np.nan_to_num(formants), axis=0).any(1)
-        has_runs = moves[continues].mean() > 0.5 and _tell_tokens_apart(spans, sample, same_cell, continues)
+        has_runs = moves[continues].mean() > 0.5 and (
+            not spans or _tell_tokens_apart(spans, sample, same_cell, continues)
+        )
     return _Evidence(same_cell, continues, bool(spans), bool(ids), has_runs, formants)
 
 

@@ -49,6 +49,41 @@ def test_a_hidden_talker_is_offered_first_with_its_count(write, table):
     assert parts_alike(dataset.talker, NAMED.talker[table.index])
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        NOBODY.assign(pp=NAMED.talker).query("vowel in ('i', 'a')"),
+        NOBODY.assign(who=NAMED.talker)[(CLEAN.index // 6 + CLEAN.index // 24) % 2 > 0],
+        NOBODY.assign(Filename=NAMED.talker + CLEAN.index.astype(str) + ".wav"),
+        NOBODY.assign(Sound=NAMED.talker.str.title() + "H" + CLEAN.vowel + "d"),
+    ],
+    ids=["two vowels", "half of the vowels each", "before a number", "before a capital"],
+)
+def test_talkers_are_found_by_their_sound_and_in_names_of_any_length(write, table):
+    assert parts_alike(answered(write(table))[1].talker, NAMED.talker[table.index])
+
+
+def test_numbers_that_start_again_under_any_column_are_a_doubt_if_the_voices_differ(write):
+    numbered = CLEAN.assign(talker=(CLEAN.index // 24 % 3).map("ABC".__getitem__), wave=CLEAN.index // 72)
+    assert len(answered(write(numbered))[1].talker.names) == 6
+    twice = pd.concat([CLEAN[CLEAN.index % 2 == wave].assign(wave=wave) for wave in (0, 1)])
+    assert len(load(write(twice)).talker.names) == 6
+
+
+def test_formants_that_are_swapped_in_one_file_only_are_refused(write):
+    paths = write(NAMED[:72], "a.csv"), write(NAMED[72:].rename(columns={"F1": "F2", "F2": "F1"}), "b.csv")
+    with pytest.raises(InputError, match=r"F1 is above F2 in a\.csv but not in the rest"):
+        answered(*paths)
+
+
+def test_rows_of_means_are_dropped_in_other_languages_and_among_repetitions():
+    table = CLEAN.assign(repetition=TURN)
+    means = pd.concat(
+        [table[:4].assign(talker="Mittelwert"), table[:4].assign(talker="SD"), table[:3].assign(repetition="Média")]
+    )
+    assert from_frame(pd.concat([table, means])).dropped_counts() == {"a row of means or totals": 11}
+
+
 def test_several_recordings_of_a_talker_are_a_doubt_for_a_tool_too(write):
     names = NAMED.talker + "_" + np.where(CLEAN.index % 2, "read", "chat") + "_" + CLEAN.index.astype(str)
     question, _ = answered(write(FAST_TRACK.assign(file=names)))

@@ -79,6 +79,10 @@ LAYOUTS = {
     "blocks under one header": text(blocks(lambda talker: [talker], again=False, gap=())),
     "a title in two cells": text(blocks(lambda talker: ["Sprecher", talker], again=False), "\t"),
     "blocks aligned with spaces": text(blocks(lambda talker: ["Speaker", talker]), " "),
+    "a talker in the corner of each header": text(
+        line for talker, own in BY_TALKER.items() for line in ([talker, *CUES], *rows(own)[1:])
+    ),
+    "a row for each formant": CLEAN.melt(["talker", "vowel", "duration"], var_name="formant", value_name="Hz"),
     "a talker written once": CLEAN.assign(talker=CLEAN.talker.mask(CLEAN.talker.duplicated())),
 }
 
@@ -110,6 +114,18 @@ def test_talkers_side_by_side_are_stacked_on_request_and_then_asked_about(write)
     with pytest.raises(NeedsMapping, match="“column set” could be one"):
         load(stacked)
     assert_clean(load(stacked.replace(columns={"talker": "column set[1..2]"})))
+
+
+@pytest.mark.parametrize(
+    ("content", "counts"),
+    [
+        ("speaker,vowel,F1,F2,vowel2,F1_2,F2_2\ns,a,800,1300,o,500,900\ns,i,300,2300,u,320,800\n", (4, 1)),
+        ("vowel,F1_P1,F2_P1,F1_P2,F2_P2\na,800,1300,900,1500\ni,300,2300,350,2700\nu,320,800,370,900\n", (6, 2)),
+    ],
+)
+def test_numbered_sets_that_look_like_time_points_are_proposed_too(write, content, counts):
+    dataset, questions = settled(write(content))
+    assert questions and (len(dataset), len(dataset.talker.names)) == counts
 
 
 def test_time_points_over_formants_need_no_question(write):
@@ -159,7 +175,8 @@ def saved_by_r(write, script):
     [
         'saveRDS(d, "saved.rds")',
         'saveRDS(d, "saved.RDS", compress = FALSE, version = 2)',
-        'd$vowel <- factor(d$vowel); d$day <- Sys.Date(); d$ok <- NA; save(d, file = "saved.rda", compress = "xz")',
+        "d$vowel <- factor(d$vowel); d$day <- Sys.Date(); d$z <- scale(d$F1); "
+        'save(d, file = "saved.rda", compress = "xz")',
         'class(d) <- c("tbl_df", "tbl", "data.frame"); save(d, file = "saved.RData", compress = "bzip2")',
         'n <- 3; info <- data.frame(a = 1); m <- lm(F1 ~ F2, d); save.image("saved.RData")',
         'rownames(d) <- paste0("r", 1:12); saveRDS(list(note = "x", tokens = d), "saved.rds")',

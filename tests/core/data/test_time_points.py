@@ -120,13 +120,20 @@ def test_rows_that_may_be_time_points_are_not_taken_for_tokens(table):
     "table",
     [
         LONG.drop(columns=["token", "point"]),
+        LONG.drop(columns=["duration", "point"]),
         LONG.drop(columns=["token", "point"]).assign(klatka=np.arange(len(LONG)) / 100),
         LONG.drop(columns=["token", "duration"])
         .rename(columns={"point": "gdzie"})
         .replace({"gdzie": {20: "a", 50: "b", 80: "c"}}),
         LONG.drop(columns=["token", "duration"]).rename(columns={"point": "k"}).replace({"k": {20: 1, 50: 2, 80: 3}}),
     ],
-    ids=["no column for time", "a clock that runs on", "letters and no duration", "numbers and no duration"],
+    ids=[
+        "no column for time",
+        "an id alone",
+        "a clock that runs on",
+        "letters and no duration",
+        "numbers and no duration",
+    ],
 )
 def test_the_rows_alone_show_that_they_are_no_tokens_and_the_first_answer_gathers_them(table):
     with pytest.raises(NeedsMapping) as asked:
@@ -148,3 +155,16 @@ def test_tokens_that_only_look_like_time_points_are_not_asked_about(seed):
         coarse.sort_values(["talker", "vowel", "duration"]),
     ):
         assert len(from_frame(table)) == len(clean)
+
+
+def test_frames_of_unequal_length_are_measured_at_their_own_middles():
+    frames = [
+        pd.DataFrame({"vowel": "a", "ms": 10 * np.arange(n), "F1": np.linspace(500, 700, n), "F2": 1300})
+        for n in (5, 7, 9) * 4
+    ]
+    np.testing.assert_allclose(from_frame(pd.concat(frames), time="ms").cues["F1"], [600] * 12)
+
+
+def test_the_steps_of_a_continuum_are_not_gathered_for_sharing_one_duration():
+    with pytest.raises(NeedsMapping, match="“step” may hold time points"):
+        from_frame(CLEAN.assign(duration=300, step=CLEAN.index % 3 + 1))
