@@ -41,7 +41,7 @@ LIBRARIES = (
     "chardet", "matplotlib", "msgspec", "numba", "numpy", "pandas", "platformdirs", "pyarrow", "pyqtgraph",
     "PySide6", "python_calamine", "rdata", "scipy", "tomli_w", "xlsxwriter",
 )  # fmt: skip
-COMMANDS = ("inspect", "normalize", "evaluate", "run", "replicate", "-h", "--help", "--version")
+COMMANDS = ("inspect", "normalize", "describe", "evaluate", "run", "replicate", "-h", "--help", "--version")
 
 
 def libraries_installed() -> bool:

@@ -14,6 +14,7 @@ _HOMES = {
     "core.data.rules": ("Filter",),
     "core.data.source": ("Source",),
     "core.errors": ("InputError",),
+    "core.export.described": ("export_description",),
     "core.export.normalized": ("normalized_table",),
     "core.export.tables": ("export_folder", "export_workbook"),
     "core.models": ("GLA", "IdealObserver"),

@@ -30,6 +30,8 @@ _VALUE_TITLES = {
     "account": "As the account",
     "log-z": "z-scored (log ms)",
     "z": "z-scored",
+    "erb": "ERB",
+    "sd": "SD",
 }
 
 

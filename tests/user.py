@@ -2,8 +2,8 @@
 
 import time
 
-from PySide6.QtCore import QEventLoop, QPoint, QSettings, Qt, QTimer
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, QSettings, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QDialogButtonBox, QMessageBox, QScrollArea
 
@@ -160,6 +160,29 @@ class User:
         self.click_item(
             filters, next(c for c in map(parent.child, range(parent.childCount())) if c.text(0) == value), tick=True
         )
+
+    def drop(self, *paths):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        for kind, place in ((QDragEnterEvent, QPoint(500, 300)), (QDropEvent, QPointF(500, 300))):
+            event = kind(place, Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
+            QApplication.sendEvent(self.window, event)
+        self.settle()
+
+    def tick(self, *names):
+        """Clicks these rows of the open checklist."""
+        view = self.dialog().view
+        for name in names:
+            model = view.model()
+            index = model.index(next(i for i in range(model.rowCount()) if model.text(i, 0) == name), 0)
+            view.scrollTo(index)
+            QTest.mouseClick(view.viewport(), LEFT, pos=view.visualRect(index).center())
+
+    def sort_by(self, view, column):
+        header = view.horizontalHeader()
+        x = header.sectionViewportPosition(view.model().names.index(column)) + 12
+        QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(x, 6))
+        self.settle()
 
     def dialog(self):
         return [dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()][-1]

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings
 
+from core.data.additions import Join
 from core.data.exclusions import TokenMark, as_numbers
 from core.data.preparation import Preparation, Prepared
 from core.data.source import Source
-from core.errors import DataChanged, InputError, NeedsMapping
+from core.errors import DataChanged, InputError, NeedsMapping, NoFormants
 from core.monitor import Monitor
 from core.study import Study
 from core.study.places import checksum_of, missing_files, relocated
@@ -19,9 +20,12 @@ from core.study.replications import Replication
 from core.study.view import View
 from core.words import listed
 from resources import EXAMPLES
+from vowelgui.panels.joining import join_table
 from vowelgui.panels.selector import commit_typing
 from vowelgui.prompts import ANYTHING, STUDIES, TABLES, Prompts
 from vowelgui.state import Document, Workspace
+from vowelgui.state.adding import change_additions
+from vowelgui.state.document import find_columns
 from vowelgui.state.jobs import Job, explain
 
 if TYPE_CHECKING:
@@ -60,16 +64,20 @@ class Documents:
             self._remember(list(study.data.files))
             self.show(document, train)
 
-        self.load(study, opened)
+        self.load(study, opened, may_join=not train)
 
     def show(self, document: Document, train: bool = False, replacing: Document | None = None) -> None:
         self.workspace.add(document, replacing)
         if train:
             self.workspace.train()
-        self.workspace.message.emit(" ".join(document.prepared.lapsed))
+        notes = [*document.dataset.lapsed, *document.prepared.lapsed]
+        self.workspace.message.emit(" ".join(notes if document.path else [*notes, *document.dataset.added]))
 
-    def load(self, study: Study, opened: Opened, dataset: "Dataset | None" = None) -> None:
-        """Make a document of a study, asking whatever its data makes necessary."""
+    def load(self, study: Study, opened: Opened, dataset: "Dataset | None" = None, may_join: bool = False) -> None:
+        """Make a document of a study, asking whatever its data makes necessary.
+
+        With `may_join`, a table without formants is tried as one of talkers or words.
+        """
 
         def work(monitor: Monitor) -> Document:
             import core.analyses  # noqa: F401  The panel that offers them must not wait for their libraries.
@@ -79,11 +87,12 @@ class Documents:
             data = load(study.data, monitor) if dataset is None else dataset
             preparation = study.preparation.replace(exclude=as_numbers(study.preparation.exclude, data))
             own = study.replace(data=data.source, preparation=preparation, view=View())
-            _ = data.other_cues  # Found here, off the GUI thread.
-            return Document(own, prepare_leniently(data, preparation), view=study.view)
+            return Document(own, prepare_leniently(find_columns(data), preparation), view=study.view)
 
         def failed(error: Exception) -> None:
-            if isinstance(error, NeedsMapping):
+            if isinstance(error, NoFormants) and may_join:
+                self._join_instead(study, opened, error.file)
+            elif isinstance(error, NeedsMapping):
                 self._ask_layout(study.data, partial(self.load, study, _unsaved(opened)))
             elif isinstance(error, DataChanged):
                 self._accept_changes(study, opened, error)
@@ -113,6 +122,11 @@ class Documents:
     def change_columns(self) -> None:
         if document := self.workspace.current:
             self._ask_layout(document.study.data, partial(self._reread, document))
+
+    def choose_join(self) -> None:
+        document = self.workspace.current
+        if document and (files := self.prompts.files("Join a table of talkers or words", TABLES)):
+            join_table(self.prompts.window, self.workspace, document, Join(file=os.path.realpath(files[0])))
 
     def choose_responses(self) -> None:
         document = self.workspace.current
@@ -161,6 +175,21 @@ class Documents:
         """Say so if the current study's file has changed on disk."""
         if (document := self.workspace.current) and _has_changed_on_disk(document):
             self.workspace.message.emit(f"{document.name} has changed on disk. Open it again to see that version.")
+
+    def _join_instead(self, study: Study, opened: Opened, file: str) -> None:
+        """Join a table without formants to the files that came with it, or else to the current dataset."""
+        source, document = study.data, self.workspace.current
+        ask = partial(self._ask_layout, source, partial(self.load, study, _unsaved(opened)))
+        if others := tuple(each for each in source.files if each != file):
+            joining = source.replace(files=others, joins=(*source.joins, Join(file=file)))
+            self.load(study.replace(data=joining), _unsaved(opened), may_join=True)
+        elif document and not source.joins:
+            joins = (*(each for each in document.study.data.joins if each.file != file), Join(file=file))
+            change_additions(self.workspace, document, lambda error: ask(), joins=joins)
+        else:
+            # No file has formants that are known by their headers, so all are taken for measurements.
+            whole = source.replace(files=(*(join.file for join in source.joins), file), joins=())
+            self.load(study.replace(data=whole), opened)
 
     def _open_study_file(self, path: Path) -> None:
         """A study that is already open is read again, unless that would discard changes that the user wants."""
@@ -221,7 +250,7 @@ class Documents:
 
             exclude = exclusions_in(dataset, study.preparation.exclude, before, monitor)
             preparation = study.preparation.replace(exclude=exclude)
-            return prepare_leniently(dataset, preparation), preparation
+            return prepare_leniently(find_columns(dataset), preparation), preparation
 
         def done(found: tuple[Prepared, Preparation]) -> None:
             self.workspace.reread(document, *found)

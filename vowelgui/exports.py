@@ -4,17 +4,23 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from core.errors import InputError, WouldReplace
+from core.export.readable import Readable
 from core.monitor import Monitor
+from core.study import Study
 from core.study.places import checksum_of
 from core.writing import Content, check_writable, is_among, write_files
 from vowelgui.panels.card import Card
 from vowelgui.panels.dialogs import FigureSize
 from vowelgui.prompts import Prompts
-from vowelgui.state import Workspace
+from vowelgui.state import Document, Workspace
 from vowelgui.state.jobs import Job, explain
 from vowelgui.views.marks import PIXELS_PER_INCH
+
+if TYPE_CHECKING:
+    from core.export.normalized import Points
 
 _PIXELS_PER_CM = PIXELS_PER_INCH / 2.54
 # From a monitor and whether it may replace files that are not its own, to notes for the user.
@@ -34,19 +40,13 @@ class Exports:
         folder = self.prompts.folder("Export tables into")
         if not (document and document.results and document.trained and folder):
             return
-        results, trained = document.results, document.trained
-        results = replace(results, study=results.study.replace(view=document.view))
+        results, trained = document.results, document.trained.presented_as(document.study)
+        results = replace(results, study=results.study.presented_as(document.study.replace(view=document.view)))
 
         def export(monitor: Monitor, may_replace: bool) -> list[str]:
             return export_folder(results, folder, extras, monitor, may_replace, sources)
 
-        def follow_own_file() -> None:
-            """The export's study may be the very file that the document came from."""
-            if document.path and is_among(document.path, [folder / "study.toml"]):
-                document.checksum, document.saved = checksum_of(document.path), trained
-                self.workspace.documents_changed.emit()
-
-        self._into_folder(folder, export, follow_own_file)
+        self._into_folder(folder, export, partial(self._follow_own_file, document, folder, trained))
 
     def praat(self) -> None:
         from core.export.praat import export_praat
@@ -71,7 +71,7 @@ class Exports:
         if results and (path := self._choose("Export the results table", "summary.csv")):
             self._into_file(path, lambda monitor: (partial(write_csv, [results.summary], monitor=monitor), []))
 
-    def normalized(self) -> None:
+    def normalized(self, points: "Points" = "wide") -> None:
         from core.data.lapsed import prepare_leniently
         from core.export.normalized import ENDINGS, normalized_file
 
@@ -79,8 +79,29 @@ class Exports:
         if document and (path := self._choose("Export normalized tokens", "normalized.csv", ENDINGS)):
             study, dataset = document.study, document.dataset
             self._into_file(
-                path, lambda m: normalized_file(study, prepare_leniently(dataset, study.preparation), path.name, m)
+                path,
+                lambda m: normalized_file(study, prepare_leniently(dataset, study.preparation), path.name, m, points),
             )
+
+    def description(self) -> None:
+        document, sources = self.workspace.current, self.workspace.sources
+        if not (document and (folder := self.prompts.folder("Export the description into"))):
+            return
+        study, dataset = document.study, document.dataset
+        design = document.results.design if document.results and not document.stale else None
+
+        def export(monitor: Monitor, may_replace: bool) -> list[str]:
+            from core.description import describe
+            from core.export.described import export_description
+
+            described = describe(study.replace(view=document.view), dataset, monitor, lenient=True)
+            return export_description(described, folder, replace=may_replace, protected=sources, design=design)
+
+        self._into_folder(folder, export, partial(self._follow_own_file, document, folder, study))
+
+    def latex(self, table: Readable, name: str) -> None:
+        if path := self._choose("Export as LaTeX", f"{name}.tex"):
+            self._into_file(path, lambda monitor: (table.as_latex(monitor).encode(), []))
 
     def figure(self, card: Card) -> None:
         figure, name = card.chart.zoomed_figure(), card.heading.text().lower().replace("'", "").replace(" ", "_")
@@ -97,6 +118,12 @@ class Exports:
         sizes = zip(figure.print_size, figure.least_size, strict=True)
         width, height = (round(max(usual, least / _PIXELS_PER_CM + 1)) for usual, least in sizes)
         FigureSize(self.prompts.window, width, height, save).open()
+
+    def _follow_own_file(self, document: Document, folder: Path, written: Study) -> None:
+        """An export's study may be the very file that the document came from."""
+        if document.path and is_among(document.path, [folder / "study.toml"]):
+            document.checksum, document.saved = checksum_of(document.path), written
+            self.workspace.documents_changed.emit()
 
     def _choose(self, title: str, name: str, also: tuple[str, ...] = ()) -> Path | None:
         if not self.workspace.current:

@@ -137,6 +137,13 @@ class Menus:
         self.figures = menu.addMenu("&Figure")
         self.figures.aboutToShow.connect(self._fill_figures)
         self._add(menu, "&Normalized tokens…", exports.normalized, when=lambda: workspace.current)
+        self._add(
+            menu,
+            "Normalized time points, a row &each…",
+            partial(exports.normalized, "long"),
+            when=lambda: workspace.current and workspace.current.dataset.tracks.points,
+        )
+        self._add(menu, "&Means, mergers and methods…", exports.description, when=lambda: workspace.current)
         self._add(menu, "Grammars for &Praat…", exports.praat, when=has_grammar)
 
     def _edit(self, menu: QMenu) -> None:
@@ -179,8 +186,8 @@ class Menus:
 
     def _view(self, menu: QMenu) -> None:
         parts = self.parts
-        for i, name in enumerate(("Learn", "Compare", "Data")):
-            self._add(menu, f"&{name}", partial(parts.tabs.setCurrentIndex, i), f"Ctrl+{i + 1}")
+        for i, name in enumerate(("Learn", "Compare", "Data", "Describe")):
+            self._add(menu, name, partial(parts.tabs.setCurrentIndex, i), f"Ctrl+{i + 1}")
         menu.addSeparator()
         self._add(menu, "Hide side &panels", parts.toggle_panels, "F9").setCheckable(True)
         self._add(

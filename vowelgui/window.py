@@ -16,17 +16,19 @@ from vowelgui.panels.datasets import Datasets
 from vowelgui.panels.distortion import DistortionBanner
 from vowelgui.panels.questions import ask_and_train
 from vowelgui.panels.selector import Selector
+from vowelgui.panels.table_tools import TableTools
 from vowelgui.panels.widgets import Banner, column, holding, label, link, splitter
 from vowelgui.prompts import Prompts
 from vowelgui.recovery import Recovery
 from vowelgui.state import Workspace
 from vowelgui.tabs.compare import Compare
 from vowelgui.tabs.data import Data
+from vowelgui.tabs.describe import Describe
 from vowelgui.tabs.further import Further
 from vowelgui.tabs.learn import Learn
 
 _TITLE_BAR = 40
-LEARN, COMPARE, DATA, FURTHER = range(4)
+LEARN, COMPARE, DATA, DESCRIBE, FURTHER = range(5)
 
 
 class Window(QMainWindow):
@@ -45,15 +47,11 @@ class Window(QMainWindow):
         self.exports = Exports(prompts, workspace, lambda text: self.statusBar().showMessage(text, 15_000))
 
         self.datasets = Datasets(workspace)
-        self.learn, self.compare, self.data, self.further = (
-            Learn(workspace),
-            Compare(workspace),
-            Data(workspace),
-            Further(workspace),
-        )
+        self.learn, self.compare, self.further = Learn(workspace), Compare(workspace), Further(workspace)
+        self.data, self.describe = Data(workspace), Describe(workspace)
         self.selector = Selector(workspace)
         self.tabs = QTabWidget()
-        tabs = self.learn, self.compare, self.data, self.further
+        tabs = self.learn, self.compare, self.data, self.describe, self.further
         for tab in tabs:
             self.tabs.addTab(tab, type(tab).__name__)
         self.message, self.outdated = Banner(closable=True), Banner()
@@ -80,6 +78,11 @@ class Window(QMainWindow):
         self.datasets.columns_wanted.connect(self.documents.change_columns)
         self.datasets.left_out_wanted.connect(self._show_left_out)
         self.selector.analyses.responses_wanted.connect(self.documents.choose_responses)
+        self.datasets.additions.join_wanted.connect(self.documents.choose_join)
+        self.describe.export_wanted.connect(self.exports.description)
+        for tools in self.tabs.findChildren(TableTools):
+            tools.latex_wanted.connect(self.exports.latex)
+            tools.copied.connect(partial(self.exports.tell, "Copied the table"))
         for tab in tabs:
             for card in tab.findChildren(Card):
                 card.export_wanted.connect(self.exports.figure)
@@ -160,7 +163,7 @@ class Window(QMainWindow):
         study = self.workspace.study
         self.message.hide()
         is_worth_watching = any(model.stochastic for model in study.models) and not study.published
-        if study.published or self.tabs.currentIndex() == DATA:
+        if study.published or self.tabs.currentIndex() in (DATA, DESCRIBE):
             self.tabs.setCurrentIndex(LEARN if is_worth_watching else COMPARE)
 
     def _cancel(self) -> None:

@@ -12,7 +12,7 @@ from core.data.notation import as_labels
 from core.data.numbers import Numbers, is_text, read_numbers
 from core.data.vocabulary import MISSING, cell_text
 
-_SAMPLE = 500
+_SAMPLE, _FEW_VALUES = 500, 12
 # A column of numbers may have this share of text, such as a tracker's error marks.
 _MOST_TEXT = 0.1
 
@@ -36,6 +36,11 @@ class Column:
     def distinct(self) -> int:
         """How many different cells there are."""
         return len(self.cells.unique())
+
+    @cached_property
+    def has_few_values(self) -> bool:
+        """Whether its first cells have so few values that, even as numbers, they are groups."""
+        return len(self.cells.slice(0, 10 * _SAMPLE).unique()) <= _FEW_VALUES
 
     @cached_property
     def is_empty(self) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from core.data.additions import Recode
 from core.data.column import Column
 from core.data.cues import STANDARD, Cue, split_name, standard_cue
 from core.data.labels import Labels
@@ -72,6 +73,7 @@ class Dataset:
     base: "Dataset | None" = None
     added: tuple[str, ...] = ()
     lapsed: tuple[str, ...] = ()
+    recoded_by: tuple[Recode, ...] = ()
     _columns: dict[str, Column] = field(default_factory=dict, repr=False)
     _derived: dict[str, Column] = field(default_factory=dict, repr=False)
     _cues: dict[str, Cue] = field(default_factory=dict, repr=False)

@@ -11,6 +11,7 @@ from core.data import transcription
 from core.data.cues import split_name
 from core.data.exclusions import Exclusion, TokenMark, as_numbers
 from core.data.labels import Labels, tidy
+from core.data.matching import rejected_by
 from core.data.rules import Filter, require_values
 from core.data.tokens import Tokens
 from core.errors import InputError, NoSuchValue
@@ -160,7 +161,7 @@ def prepare(dataset: "Dataset", settings: Preparation) -> Prepared:
     prepared = Prepared(dataset, settings, tokens, np.ones(len(tokens), bool), tokens, {})
 
     for rule in settings.cleaning:
-        prepared = prepared.cleaned(rule.rejects(tokens)[prepared.speech.index], reason_of(rule, "cleaning"))
+        prepared = prepared.cleaned(rejected_by(rule, tokens)[prepared.speech.index], reason_of(rule, "cleaning"))
     for cue in settings.require:
         prepared = prepared.cleaned(~prepared.speech.has(cue), f"no {cue}")
     if settings.exclude:
@@ -175,7 +176,7 @@ def prepare(dataset: "Dataset", settings: Preparation) -> Prepared:
         reason = f"talker has fewer than {counted(settings.min_tokens, 'token')} of some vowel"
         prepared = prepared.cleaned(_of_sparse_talkers(prepared.speech, settings.min_tokens), reason)
     for rule in settings.filters:
-        prepared = prepared.filtered(rule.rejects(tokens)[prepared.speech.index], reason_of(rule, "filters"))
+        prepared = prepared.filtered(rejected_by(rule, tokens)[prepared.speech.index], reason_of(rule, "filters"))
     return prepared
 
 

@@ -1,6 +1,6 @@
 """Changing a study's rules as the window's ticks and links do. Each function returns a changed copy."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from core.data.preparation import STAGES, Preparation, Stage
 from core.data.rules import Filter
@@ -42,6 +42,28 @@ def with_value(settings: Preparation, is_own: IsOwn, value: str) -> Preparation:
     for stage in STAGES:
         rules = (admitting(rule) if is_own(rule) else rule for rule in getattr(settings, stage))
         settings = settings.replace(**{stage: tuple(r for r in rules if r.keep or r.drop or r.has_range)})
+    return settings
+
+
+def keeping(
+    settings: Preparation, stage: Stage, column: str, is_own: IsOwn, values: Sequence[str], kept: Sequence[str]
+) -> Preparation:
+    """Let just these of a column's values through. One that is out already stays out at its own stage.
+
+    Any others go out at the stage where the column has a rule, or else at the one given.
+    """
+    out = set(values) - set(kept)
+    own = {each: [rule for rule in getattr(settings, each) if is_own(rule)] for each in STAGES}
+    early = out & rejected_values(own["cleaning"], values)
+    if not own["filters"] and (own["cleaning"] or stage == "cleaning"):
+        early = out
+    for each, rejected in zip(STAGES, (early, out - early), strict=True):
+        ranges = [rule.replace(keep=(), drop=()) for rule in own[each] if rule.has_range]
+        drop, keep = (tuple(name for name in values if (name in rejected) == wanted) for wanted in (True, False))
+        # The shorter list reads better, but an empty one of values to keep would keep all.
+        rule = Filter(column=column, keep=keep) if 0 < len(keep) < len(drop) else Filter(column=column, drop=drop)
+        settings = without_rules(settings, is_own, [each])
+        settings = settings.replace(**{each: (*getattr(settings, each), *ranges, *([rule] if drop else []))})
     return settings
 
 

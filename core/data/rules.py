@@ -1,12 +1,10 @@
 """A rule that keeps some tokens by a column's values. A study applies it before normalizing, or after."""
 
+import math
 import re
 from collections.abc import Sequence
 
-import numpy as np
-
 from core.data.labels import Labels, tidy
-from core.data.tokens import Tokens
 from core.errors import NoSuchValue
 from core.settings import Settings
 from core.words import listed, quoted
@@ -27,7 +25,7 @@ class Filter(Settings, frozen=True, omit_defaults=True):
 
     @property
     def span(self) -> tuple[float, float]:
-        return -np.inf if self.minimum is None else self.minimum, np.inf if self.maximum is None else self.maximum
+        return -math.inf if self.minimum is None else self.minimum, math.inf if self.maximum is None else self.maximum
 
     def describe(self) -> str:
         """Say which tokens the rule rejects, such as "word is not hid or head"."""
@@ -37,18 +35,12 @@ class Filter(Settings, frozen=True, omit_defaults=True):
         """Say which tokens pass the rule, such as "word is hid or head"."""
         return self._in_words("is", "is not", ", and ")
 
-    def rejects(self, tokens: Tokens, must_occur: bool = True) -> np.ndarray:
-        """Mask those of all a dataset's tokens that break the rule. It may name only values that `must_occur`."""
-        rejected = np.zeros(len(tokens), bool)
-        for names, is_kept in ((self.keep, True), (self.drop, False)):
-            if names:
-                labels, names = tokens.dataset.labels(self.column), tuple(map(tidy, names))
-                require_values(self.column, labels, names if must_occur else ())
-                rejected |= labels.among(names) != is_kept
-        if self.has_range:
-            values, (low, high) = self._numbers(tokens), self.span
-            rejected |= ~((values >= low) & (values <= high))
-        return rejected
+    def _range_in_words(self) -> str:
+        if self.minimum is None:
+            return f"at most {self.maximum:g}"
+        if self.maximum is None:
+            return f"at least {self.minimum:g}"
+        return f"within {self.minimum:g} to {self.maximum:g}"
 
     def _in_words(self, of_kept: str, of_dropped: str, joiner: str) -> str:
         conditions = []
@@ -56,14 +48,8 @@ class Filter(Settings, frozen=True, omit_defaults=True):
             if names:
                 conditions.append(f"{verb} {listed((tidy(name) or '(empty)' for name in names), 4, 'or')}")
         if self.has_range:
-            conditions.append("{} within {:g} to {:g}".format(of_kept, *self.span))
+            conditions.append(f"{of_kept} {self._range_in_words()}")
         return f"{self.column} {joiner.join(conditions)}"
-
-    def _numbers(self, tokens: Tokens) -> np.ndarray:
-        """Return the column's numbers, or a cue's values as the study measures them."""
-        if self.column in tokens.cues or self.column in tokens.dataset.other_tracks:
-            return tokens.values(self.column)
-        return tokens.dataset.column(self.column).numbers.values
 
 
 def require_values(column: str, labels: Labels, names: tuple[str, ...]) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 from core.data.column import Column
 from core.data.notation import find_header
 from core.data.preparation import Prepared
+from core.data.vocabulary import MISSING
 from core.errors import Unsupported
 from core.groups import mean_by
 from core.monitor import Monitor
@@ -17,6 +18,8 @@ from core.normalization import Normalizer
 from core.study import Study
 from core.tables import Columns
 from core.words import counted
+
+_MOST_USUAL_SOURCES = 3
 
 
 class Values(NamedTuple):
@@ -59,6 +62,17 @@ class Corpus:
         return [name for name in dict.fromkeys(roles.get(name, name) for name in names) if name != "vowel"]
 
     @cached_property
+    def sources(self) -> list[str]:
+        """The columns whose share of the variation is wanted: those named, or else the few that all talkers have."""
+        if self.by:
+            return [name for name in self.by if name != "talker"]
+        cut = [each.name for each in self.prepared.dataset.source.cuts]
+        usable = [name for name, column in self.talker_columns.items() if name not in cut and _parts_talkers(column)]
+        gender = self.prepared.dataset.mapping.get("gender")
+        # Many columns are bound to overlap, and would leave each other no share.
+        return usable if len(usable) <= _MOST_USUAL_SOURCES else [name for name in usable if name == gender]
+
+    @cached_property
     def talker_columns(self) -> dict[str, Column]:
         """The columns that describe talkers, with a cell for each talker who is analysed."""
         dataset, names = self.prepared.dataset, self.prepared.tokens.talker.names
@@ -87,7 +101,7 @@ class Corpus:
             for cues in cue_sets:
                 self.monitor.progress(i / len(self.accounts), activity)
                 try:
-                    yield Values(account, cues, np.column_stack([self._cue(account, cue) for cue in cues]))
+                    yield Values(account, cues, np.column_stack([self.values(account, cue) for cue in cues]))
                 except Unsupported as reason:
                     self.note(f"Skipped {account}: {reason}.")
 
@@ -98,7 +112,8 @@ class Corpus:
         cell = tokens.talker.codes.astype(np.int64) * shape[1] + tokens.vowel.codes
         return np.stack([mean_by(cell, values, shape[0] * shape[1]).reshape(shape) for values in x.T], axis=-1)
 
-    def _cue(self, account: str, cue: str) -> np.ndarray:
+    def values(self, account: str, cue: str) -> np.ndarray:
+        """Return each token's value of a cue under an account, or raise Unsupported."""
         if (account, cue) not in self._values:
             normalizer = self.normalizer(account)
             if not normalizer.gives(cue):
@@ -118,3 +133,11 @@ class Corpus:
 def own_header(name: str, taken: tuple[str, ...]) -> str:
     """Return the header of a user's column in a table whose own headers are `taken`."""
     return f"{name} (data)" if name in taken else name
+
+
+def _parts_talkers(column: Column) -> bool:
+    """Say whether every talker has a value, and those are numbers or a few groups."""
+    labels = column.labels
+    if len(labels.names) < 2 or labels.among(MISSING).any():
+        return False
+    return len(labels.names) <= min(12, len(labels) / 2) or (column.is_numeric and len(labels) >= 10)

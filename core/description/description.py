@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from core.data.dataset import Dataset
+from core.data.lapsed import prepare_leniently
 from core.data.preparation import Prepared, prepare
 from core.description.corpus import Corpus
 from core.description.means import areas, means, talker_means
@@ -52,9 +53,12 @@ class Description:
         return [*coverage(self.corpus.prepared).notes(self.study.chosen_accounts), *self.corpus.notes]
 
 
-def describe(study: Study, dataset: Dataset | None = None, monitor: Monitor | None = None) -> Description:
-    """Describe a study's tokens. `dataset` saves reading its files."""
+def describe(
+    study: Study, dataset: Dataset | None = None, monitor: Monitor | None = None, lenient: bool = False
+) -> Description:
+    """Describe a study's tokens. `dataset` saves reading its files. With `lenient`, lapsed rules are passed over."""
     study = study.checked()
     dataset = load(study.data, monitor) if dataset is None else dataset
-    prepared = prepare(dataset, study.preparation)
+    prepared = (prepare_leniently if lenient else prepare)(dataset, study.preparation)
+    study = study.replace(preparation=prepared.preparation)
     return Description.of(study.replace(data=dataset.source).with_marks(dataset), prepared, monitor)

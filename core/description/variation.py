@@ -35,7 +35,7 @@ def variation(corpus: Corpus) -> pd.DataFrame:
 
 def trends(corpus: Corpus) -> pd.DataFrame:
     """Return how talkers' means of each vowel and cue correlate with each of their numeric columns."""
-    columns = {name: corpus.talker_columns[name] for name in corpus.by if name in corpus.talker_columns}
+    columns = {name: corpus.talker_columns[name] for name in corpus.sources if name in corpus.talker_columns}
     numbers = {name: column.numbers.values for name, column in columns.items() if column.is_numeric}
     cues = dict.fromkeys(cue for cues in corpus.cue_sets for cue in cues) if numbers else ()
     vowels, parts = np.array(corpus.prepared.tokens.vowel.names, object), []
@@ -56,7 +56,7 @@ def _predictors(corpus: Corpus) -> tuple[dict[str, np.ndarray], np.ndarray]:
     """Return talkers × terms for each column that can be a source, and the mask of the talkers who have them all."""
     talkers = corpus.prepared.tokens.talker.names
     predictors, is_known = {}, np.ones(len(talkers), bool)
-    for name in (name for name in corpus.by if name != "talker"):
+    for name in corpus.sources:
         column = corpus.talker_columns.get(name)
         if column is None:
             corpus.note(f"{name} changes within talkers, so it groups the means but has no share of the variation.")

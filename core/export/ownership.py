@@ -36,6 +36,8 @@ class Export:
         names = list(names)
         check_writable([self.folder / name for name in (*names, RECORD)], self.protected)
         others = [] if self.replace else [name for name in names if self._exists(name) and not self.owns(name)]
+        if others and any(others[0] in names for kind, names in self._records.items() if kind != self.kind):
+            raise WouldReplace(f"{self.folder} already holds {listed(others, 4)} of another kind of export.")
         if others:
             raise WouldReplace(
                 f"{self.folder} already holds {listed(others, 4)}, which vowelgui did not write or which changed since."

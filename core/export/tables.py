@@ -8,9 +8,12 @@ from typing import BinaryIO
 
 import pandas as pd
 
+from core.data.dataset import Dataset
 from core.errors import InputError
 from core.evaluation.design import Design
+from core.export.methods import methods_text
 from core.export.ownership import Export
+from core.export.paper_tables import summary_table
 from core.export.praat import check_praat, praat_files, praat_names
 from core.export.spreadsheets import SHEET_ROWS, write_csv, write_workbook
 from core.monitor import Monitor
@@ -21,8 +24,8 @@ from core.words import listed
 from core.writing import Content
 
 # What an export can hold besides its usual tables.
-EXTRAS = (*ON_REQUEST, "workbook", "praat")
-_KIND, _STUDY, _WORKBOOK = "results", "study.toml", "results.xlsx"
+EXTRAS = (*ON_REQUEST, "workbook", "latex", "praat")
+_KIND, STUDY_FILE, _WORKBOOK = "results", "study.toml", "results.xlsx"
 
 
 def export_folder(
@@ -46,14 +49,23 @@ def export_folder(
         write_csv(results.pieces(name), file, monitor)
 
     files: dict[str, Content] = {f"{name}.csv": partial(write, name) for name in names}
-    files["notes.txt"] = "".join(f"{note}\n" for note in results.notes).encode("utf-8-sig")
-    if not _holds_own_study(export, results.study, results.design):
-        files[_STUDY] = study_text(results.study, export.folder).encode()
+    files["methods.txt"] = methods_text(results.study, design=results.design).encode("utf-8-sig")
+    files |= study_and_notes(export, results.study, results.design.prepared.dataset, results.notes)
+    if "latex" in extras:
+        files["summary.tex"] = summary_table(results).as_latex(monitor).encode()
     if "workbook" in extras:
         files[_WORKBOOK] = partial(write_results_workbook, results, export.folder, extras, monitor, notes)
     if "praat" in extras:
         files |= {f"praat/{name}": content for name, content in praat_files(results, monitor).items()}
-    return export.write(files, spared=[_STUDY]) + notes
+    return export.write(files, spared=[STUDY_FILE]) + notes
+
+
+def study_and_notes(export: Export, study: Study, dataset: Dataset, notes: list[str]) -> dict[str, Content]:
+    """Return the files that go with any folder of tables."""
+    files: dict[str, Content] = {"notes.txt": "".join(f"{note}\n" for note in notes).encode("utf-8-sig")}
+    if not _holds_own_study(export, study, dataset):
+        files[STUDY_FILE] = study_text(study, export.folder).encode()
+    return files
 
 
 def folder_export(study: Study, folder: Path | str, replace: bool = False, protected: Iterable[Path] = ()) -> Export:
@@ -67,7 +79,9 @@ def check_export(design: Design, export: Export, extras: Collection[str]) -> Non
     if "trajectories" in extras and not any(model.stochastic for model in study.models):
         raise InputError("Only a listener that learns gradually, such as the GLA, has trajectories.")
     names = [f"{name}.csv" for name in usual_tables(study) + [name for name in ON_REQUEST if name in extras]]
-    names += ["notes.txt"] if _holds_own_study(export, study, design) else ["notes.txt", _STUDY]
+    names += ["methods.txt", *study_and_notes(export, study, design.prepared.dataset, [])]
+    if "latex" in extras:
+        names.append("summary.tex")
     if "workbook" in extras:
         names.append(_WORKBOOK)
     if "praat" in extras:
@@ -101,7 +115,7 @@ def write_results_workbook(
         )
     tables = {name: sheet for name, sheet in sheets.items() if sheet is not None}
     tables["notes"] = pd.DataFrame({"note": notes + results.notes}, dtype=str)
-    tables["study"] = pd.DataFrame({_STUDY: study_text(results.study, folder).splitlines()})
+    tables["study"] = pd.DataFrame({STUDY_FILE: study_text(results.study, folder).splitlines()})
     write_workbook(tables, file, monitor)
 
 
@@ -116,9 +130,9 @@ def _sheet(results: Results, name: str, monitor: Monitor) -> pd.DataFrame | None
     return pd.concat(pieces)
 
 
-def _holds_own_study(export: Export, study: Study, design: Design) -> bool:
+def _holds_own_study(export: Export, study: Study, dataset: Dataset) -> bool:
     """Say whether the folder's study file is the user's own, and describes these results. Such a one stays."""
-    if not export.owns(_STUDY):
+    if not export.owns(STUDY_FILE):
         with suppress(InputError):
-            return read_study(export.folder / _STUDY).checked().with_marks(design.prepared.dataset).runs_like(study)
+            return read_study(export.folder / STUDY_FILE).checked().with_marks(dataset).runs_like(study)
     return False

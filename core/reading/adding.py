@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from core import limits
-from core.data.additions import recoded
 from core.data.dataset import Dataset
 from core.data.notation import as_column
+from core.data.recoding import caught_by, groups_of, recoded
 from core.data.source import Source
 from core.errors import NoSuchValue
 from core.monitor import Monitor
@@ -27,14 +27,14 @@ def with_additions(dataset: Dataset, source: Source, monitor: Monitor) -> Datase
         joins.append(settled)
     for cut in source.cuts:
         try:
-            groups = cut.groups(dataset)
+            groups = groups_of(cut, dataset)
             note = f"Cut {cut.column} into the groups {listed(filter(None, groups.names), 8)}."
             dataset = dataset.with_columns({cut.name: as_column(groups)}, note)
         except NoSuchValue as error:
             lapsed.append(f"No longer applies: cutting {cut.column}. {error}")
     for rule in source.recodes:
         try:
-            rule.catches(dataset)
+            caught_by(rule, dataset)
             rules.append(rule)
         except NoSuchValue as error:
             lapsed.append(f"No longer applies: {rule.describe()}. {error}")

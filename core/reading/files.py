@@ -46,6 +46,13 @@ def read_tables(path: Path, source: Source, monitor: Monitor) -> list[Table]:
     return tables
 
 
+def read_text(path: Path) -> str:
+    """Read a file that is no table, such as a list of words."""
+    data = _mapped(path)
+    refuse_known_format(path, data[:100])
+    return str(data, _guess_encoding(data), "replace")
+
+
 def _read_text(name: str, data: Bytes, source: Source, monitor: Monitor) -> Table:
     # Most files are UTF-8 already. Checking that takes a tenth of the time of a guess, which would say the same.
     is_utf8 = source.encoding in ("", "utf-8") and _is_utf8_text(data)

@@ -56,7 +56,12 @@ def joined(dataset: Dataset, table: Table, join: Join) -> tuple[Dataset, Join]:
         )
     if not columns:
         raise NoKey(f"{table.name} has no column to add, besides {quoted(match.key)}.")
-    notes = [f"Joined {listed(columns, 5)} from {table.name}, by {match.on}.", *_notes(match, conflicts)]
+    if not join.key and 2 * len(conflicts) > len(match.theirs.names):
+        raise NoKey(f"{table.name} has several different rows for most values of {quoted(match.key)}.")
+    notes = [
+        f"Joined {listed(columns, 5)} from {table.name}, matching its {match.key} to {match.on}.",
+        *_notes(match, conflicts),
+    ]
     if broken := sum(rows.sum() for reason, rows in table.broken.items() if reason != REPEATS_HEADER):
         notes.append(f"{counted(broken, 'row')} of it had too many or too few cells, and were not used.")
     dataset = dataset.with_columns(columns, " ".join(notes))
@@ -71,6 +76,8 @@ def _best_match(dataset: Dataset, cells: dict[str, pa.ChunkedArray], join: Join,
     pairs = [(join.on, join.key)] if join.on and join.key else _likely_pairs(dataset, list(cells), join)
     matches = [_match(dataset, cells, on, key) for on, key in pairs]
     matches = [match for match in matches if (match.places >= 0).any()]
+    if not matches and not join.on and not join.key:
+        matches = _holding_talkers(dataset, cells)
     if not matches and pairs:
         on, key = pairs[0]
         theirs, own = (listed(map(quoted, each.names), 3) for each in (read_labels(key, cells), dataset.labels(on)))
@@ -81,6 +88,12 @@ def _best_match(dataset: Dataset, cells: dict[str, pa.ChunkedArray], join: Join,
         raise NoKey(f"{name} has no column for the talker, and none that the data has too: it has {listed(cells, 8)}.")
     # A table may have a few keys twice, but a key that most rows share is the wrong one.
     return next((each for each in matches if len(each.theirs.names) >= 0.6 * len(each.theirs)), matches[0])
+
+
+def _holding_talkers(dataset: Dataset, cells: dict[str, pa.ChunkedArray]) -> list[_Match]:
+    """Match by any of the first columns, whatever its header, that has most of the talkers and each only once."""
+    matches = (_match(dataset, cells, "talker", key) for key in list(cells)[:5])
+    return [each for each in matches if (each.places >= 0).mean() > 0.8 and len(each.theirs.names) == len(each.theirs)]
 
 
 def _likely_pairs(dataset: Dataset, titles: list[str], join: Join) -> list[tuple[str, str]]:

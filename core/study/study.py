@@ -120,11 +120,26 @@ class Study(Settings, frozen=True):
     def chosen_accounts(self) -> list[Account]:
         return [account(name, self.accounts) for name in self.normalizers]
 
+    def without_account(self, name: str) -> "Study":
+        """Return a copy without one of its own accounts, and without the chains that use it."""
+        gone = {name.casefold()}
+        for each in self.own_accounts:
+            if gone & set(map(str.casefold, each.chain)):
+                gone.add(each.name.casefold())
+        return self.replace(
+            own_accounts=tuple(each for each in self.own_accounts if each.name.casefold() not in gone),
+            normalizers=tuple(each for each in self.normalizers if each.casefold() not in gone),
+        )
+
     def normalizing(self) -> "Study":
         """Return a study with only those of its settings that decide the normalized values of prepared tokens."""
         return Study(
             **{name: getattr(self, name) for name in ("normalizers", "own_accounts", "cues", "duration", "dynamics")}
         )
+
+    def presented_as(self, other: "Study") -> "Study":
+        """Return a copy with another study's settings wherever those bear on no training."""
+        return self.replace(describe=other.describe, view=other.view)
 
     def accepting_changes(self) -> "Study":
         """Forget the checksums. Tokens excluded by number may now be others, so those exclusions are refused."""

@@ -10,12 +10,14 @@ from core.errors import (
     NeedsMapping,
     NeedsReferenceTalker,
     NeedsResponsesMapping,
+    NoKey,
     WouldReplace,
 )
 
 _ADVICE: dict[type[InputError], str] = {
     NeedsGenders: " Name them with --women LABELS and --men LABELS.",
     NeedsReferenceTalker: " Name a talker with --reference-talker NAME, or give it the word themselves.",
+    NoKey: " Name the two columns with --join FILE:COLUMN=ITS_COLUMN.",
     WouldReplace: " Choose another place, or add --replace.",
     DataChanged: " To run it on the new data, add --accept-changes.",
 }

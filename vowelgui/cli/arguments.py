@@ -13,7 +13,7 @@ from core.data.source import ROLES, SEPARATORS, Source
 from core.errors import InputError
 from core.models import LISTENERS
 from core.models.listener import DECISIONS
-from core.normalization import ACCOUNTS
+from core.normalization import ACCOUNTS, OwnAccount
 from core.settings import Parameter, Settings, parameters
 from core.study import THEMSELVES, Split, Study
 from core.study.replications import REPLICATIONS
@@ -25,6 +25,7 @@ Options = argparse.Namespace
 COMMANDS = {
     "inspect": "say what was read from some files, and what was dropped",
     "normalize": "write a row per token, with normalized values",
+    "describe": "write means, mergers, what each normalizer keeps, and a methods text",
     "evaluate": "train and test listeners under each normalizer",
     "run": "run a study file",
     "replicate": "run a paper's study beside its published figures",
@@ -55,6 +56,8 @@ def source(options: Options) -> Source:
     layout = ("sheet", "encoding", "separator", "decimal", "header_row", "duration_unit")
     columns = dict(values.pair(text, "ROLE=COLUMN") for text in options.map)
     found = Source(files=tuple(options.files), columns=columns, **{name: getattr(options, name) for name in layout})
+    if "join" in options:
+        found = found.replace(joins=tuple(options.join), cuts=tuple(options.cut), recodes=tuple(options.recode))
     return found if options.stack is None else found.replace(stack="yes" if options.stack else "no")
 
 
@@ -80,10 +83,12 @@ def _window_parser() -> Parser:
 def _command_parser(command: str) -> Parser:
     parser = Parser(f"vowelgui {command}", formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False)
     parser.description = f"{COMMANDS[command].capitalize()}."
+    data = _reading, _adding, _preparing
     groups = {
-        "inspect": (_files, _json, _reading, _preparing),
-        "normalize": (_files, _output_file, _accounts, _treatments, _reading, _preparing),
-        "evaluate": (_files, _output_folder, _accounts, _design, _answers, _analyses, _reading, _preparing, _listeners),
+        "inspect": (_files, _json, *data),
+        "normalize": (_files, _output_file, _long, _accounts, _treatments, *data),
+        "describe": (_files, _output_tables, _accounts, _describing, _treatments, *data),
+        "evaluate": (_files, _output_folder, _accounts, _design, _answers, _analyses, *data, _listeners),
         "run": (_study_file, _output_folder, _answers),
         "replicate": (_replication, _output_folder, _answers, _reading),
     }
@@ -122,8 +127,25 @@ def _output_file(parser: Parser, metavar: str = "OUT.csv") -> None:
     )
 
 
-def _output_folder(parser: Parser) -> None:
+def _long(parser: Parser) -> None:
+    parser.add_argument("--long", action="store_true", help="give each time point a row, in place of columns")
+
+
+def _output_tables(parser: Parser) -> None:
     _output_file(parser, "DIR")
+    parser.add_argument("--latex", action="store_true", help="write a paper's tables as LaTeX too")
+
+
+def _describing(parser: Parser) -> None:
+    text = "the columns that group the means; those of talkers also get a share of the variation"
+    parser.add_argument("--by", type=values.names, default=(), metavar="COLUMNS", help=text)
+    text = "two vowels whose merger to measure for each talker; repeat for more"
+    parser.add_argument("--overlap", **_REPEATED, type=values.two_vowels, dest="pairs", metavar="A,B", help=text)
+    parser.description = f"{parser.description} A study file can stand in place of the tables."
+
+
+def _output_folder(parser: Parser) -> None:
+    _output_tables(parser)
     add = parser.add_argument_group("further output").add_argument
     add("--trajectories", action="store_true", help="write every ranking at every snapshot")
     add("--predictions", action="store_true", help="write what was heard for each test token")
@@ -135,6 +157,11 @@ def _output_folder(parser: Parser) -> None:
 def _accounts(parser: Parser) -> None:
     text = f"from the list below, or all (default: {','.join(Study().normalizers)})"
     parser.add_argument("-n", "--normalizers", type=values.names, metavar="NAMES", help=text)
+    text = (
+        "add an account of your own: NAME=SCALE:LOCATION:SPREAD, as in mine=bark:median:range, or one account after "
+        "another, as in both=bark+lobanov. "
+    ) + " ".join(f"{each.title}: {_metavar(each)}." for each in parameters(OwnAccount))
+    parser.add_argument("--own-account", **_REPEATED, type=values.own_account, metavar="NAME=PARTS", help=text)
     text = (
         "a cue set; repeat for more. Cues are F0 to F3, duration, any numeric column by its header, F1@20 for a time "
         "point, and F1.dct1 for a DCT coefficient"
@@ -232,10 +259,24 @@ def _reading(parser: Parser) -> None:
     add("--duration-unit", choices=["auto", "s", "ms"], default="auto")
 
 
+def _adding(parser: Parser) -> None:
+    add = parser.add_argument_group("adding (first of all; repeat each for more)").add_argument
+    text = (
+        "add a table's columns, matched on the talker or on a column of the same name. To name the columns, write "
+        "FILE:COLUMN or FILE:COLUMN=ITS_COLUMN"
+    )
+    add("--join", **_REPEATED, type=values.join, metavar="FILE", help=text)
+    text = "add the column 'COLUMN group', in which each of these numbers starts a group"
+    add("--cut", **_REPEATED, type=values.cut, metavar="COLUMN=1900,1950", help=text)
+    text = "relabel some tokens of a vowel, as in 'AE=BAN where fol_seg=M,N,NG and word!=and'. The first rule wins."
+    add("--recode", **_REPEATED, type=values.recode, metavar="RULE", help=text)
+
+
 def _preparing(parser: Parser) -> None:
     add = parser.add_argument_group("filters (after normalizing, so they change no normalized value)").add_argument
     add("--keep", **_REPEATED, metavar="COLUMN=A,B", help="analyse only these values")
     add("--drop", **_REPEATED, metavar="COLUMN=A,B", help="analyse all but these values")
+    add("--stop-list", **_REPEATED, metavar="COLUMN=FILE", help="analyse all but the values that a text file lists")
     add(
         "--range", **_REPEATED, metavar="COLUMN=LOW:HIGH", help="keep numbers in this range; on a cue, this is cleaning"
     )

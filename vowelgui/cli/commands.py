@@ -8,10 +8,12 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from core import runner
+from core import description, runner
 from core.data.dataset import Dataset
 from core.data.preparation import prepare
+from core.data.source import Source
 from core.errors import DataChanged, DataMissing, InputError, NoSuchValue
+from core.export.described import export_description
 from core.export.normalized import normalized_file
 from core.export.ownership import Export
 from core.export.spreadsheets import write_csv
@@ -19,7 +21,7 @@ from core.export.tables import EXTRAS, check_export, export_folder, folder_expor
 from core.monitor import Monitor
 from core.reading.load import load
 from core.results import Results
-from core.study import Study
+from core.study import Describing, Study
 from core.study.file import read_study
 from core.study.places import missing_files, relocated
 from core.study.replications import REPLICATIONS
@@ -27,8 +29,8 @@ from core.words import counted, listed
 from core.writing import write_files
 from vowelgui.cli import arguments
 from vowelgui.cli.arguments import Options
-from vowelgui.cli.printing import describe_data, describe_results, progress_bar, tell
-from vowelgui.cli.studies import study_of, with_answers, with_ranges_placed
+from vowelgui.cli.printing import describe_data, describe_results, describe_variation, progress_bar, tell
+from vowelgui.cli.studies import study_of, with_answers, with_ranges_placed, with_stop_lists
 
 
 def inspect(options: Options) -> None:
@@ -43,10 +45,22 @@ def normalize(options: Options) -> None:
     export = Export(path.parent, path.name, tuple(study.sources), options.replace)
     export.check([path.name])
     with progress_bar() as monitor:
-        content, notes = normalized_file(study, prepared, path.name, monitor)
+        content, notes = normalized_file(study, prepared, path.name, monitor, "long" if options.long else "wide")
         export.write({path.name: content})
     tell([*prepared.notes(), *notes])
     print(f"Wrote {counted(len(prepared.tokens), 'token')} to {options.output}")
+
+
+def describe(options: Options) -> None:
+    folder = _as_folder(Path(options.output))
+    if options.files[0].lower().endswith(".toml"):
+        study, dataset = _saved_description(options), None
+    else:
+        study, dataset = _study_and_data(options)
+    with progress_bar() as monitor:
+        described = description.describe(study, dataset, monitor)
+        notes = export_description(described, folder, options.latex, options.replace)
+    print(describe_variation(described), *(f"- {note}" for note in notes), f"Wrote the tables to {folder}", sep="\n")
 
 
 def evaluate(options: Options) -> None:
@@ -97,7 +111,27 @@ def _study_and_data(options: Options) -> tuple[Study, Dataset]:
     study = study_of(options)
     with progress_bar() as monitor:
         dataset = load(study.data, monitor)
-    return with_ranges_placed(study, dataset), dataset
+    if dataset.lapsed:
+        raise InputError(dataset.lapsed[0].replace("No longer applies", "This cannot be done", 1))
+    study, notes = with_stop_lists(with_ranges_placed(study, dataset), dataset, options)
+    tell(notes)
+    return study, dataset
+
+
+def _saved_description(options: Options) -> Study:
+    """Read the study that stands in place of the tables. What to describe may be said anew."""
+    study, asked = read_study(options.files[0]), study_of(options)
+    rest = asked.replace(describe=Describing(), normalizers=Study().normalizers)
+    if rest != Study(data=Source(files=(options.files[0],))) or options.stop_list:
+        raise InputError("A study file takes only -n, --by and --overlap. It holds its other settings itself.")
+    wanted = Describing(by=options.by or study.describe.by, pairs=asked.describe.pairs or study.describe.pairs)
+    return study.replace(describe=wanted, normalizers=asked.normalizers if options.normalizers else study.normalizers)
+
+
+def _as_folder(folder: Path) -> Path:
+    if os.path.isfile(folder):  # noqa: PTH113
+        raise InputError(f"{folder} is a file. Name a folder for the results.")
+    return folder
 
 
 def _run(
@@ -109,8 +143,7 @@ def _run(
     protected: Sequence[Path] = (),
 ) -> Results:
     """Train, print the results, and export them. What could not be exported is refused before the training."""
-    if os.path.isfile(folder):  # noqa: PTH113
-        raise InputError(f"{folder} is a file. Name a folder for the results.")
+    folder = _as_folder(folder)
     study, extras = with_answers(study, options), [name for name in EXTRAS if getattr(options, name)]
     check = partial(check_export, export=folder_export(study, folder, options.replace, protected), extras=extras)
     with progress_bar() as monitor:

@@ -10,6 +10,8 @@ import pandas as pd
 from core.analyses import ANALYSES
 from core.data.cues import STANDARD
 from core.data.preparation import Prepared
+from core.description import Description
+from core.export.paper_tables import described_tables
 from core.monitor import Monitor
 from core.results import Results
 from core.words import counted, listed
@@ -55,6 +57,15 @@ def describe_results(results: Results) -> str:
                 results.table(analysis.name)[list(analysis.printed)].round(3).to_string(index=False),
             ]
     return "\n".join([*lines, *(f"- {note}" for note in results.notes)])
+
+
+def describe_variation(description: Description) -> str:
+    """Give the shares of the variation, and the notes."""
+    prepared = description.corpus.prepared
+    lines = [f"{prepared.dataset.name}: {prepared.tokens.describe()}"]
+    for shares in described_tables(description, "variation").values():
+        lines += [shares.title, shares.table.to_pandas().to_string(index=False, float_format="{:.2f}".format)]
+    return "\n".join([*lines, *(f"- {note}" for note in [*description.notes, *prepared.notes()])])
 
 
 def tell(notes: list[str]) -> None:

@@ -1,6 +1,7 @@
 """The study that a command's options describe."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar
 
 import msgspec
@@ -9,13 +10,14 @@ from msgspec import inspect
 from core.analyses import ANALYSES
 from core.data.dataset import Dataset
 from core.data.preparation import Preparation, usual_stage
-from core.data.rules import Filter
+from core.data.rules import Filter, in_list
 from core.data.source import Source
 from core.errors import InputError
 from core.models import LISTENERS, Listener
 from core.normalization import ACCOUNTS
+from core.reading.files import read_text
 from core.settings import Settings, converted, parameters
-from core.study import Split, Study
+from core.study import Describing, Split, Study
 from core.words import listed, quoted
 from vowelgui.cli import values
 from vowelgui.cli.arguments import LISTENER_PREFIX, Options, flag, source
@@ -32,8 +34,10 @@ _READERS: dict[type, Callable[[str], object]] = {
 def study_of(options: Options) -> Study:
     """Return the study. Its ranges are filters until `with_ranges_placed` sees the data."""
     study = _with_texts(Study(data=source(options), preparation=_preparation(options)), _given(Study, options))
-    if names := getattr(options, "normalizers", None):
-        study = study.replace(normalizers=tuple(ACCOUNTS) if names == ("all",) else tuple(map(str.lower, names)))
+    if "normalizers" in options:
+        study = _with_accounts(study, options)
+    if options.command == "describe":
+        study = study.replace(describe=Describing(by=options.by, pairs=tuple(options.pairs)))
     if cues := getattr(options, "cues", None):
         study = study.replace(cues=tuple(cues))
     if options.command == "evaluate":
@@ -52,11 +56,31 @@ def with_ranges_placed(study: Study, dataset: Dataset) -> Study:
     return study.replace(preparation=settings.replace(cleaning=settings.cleaning + moved, filters=filters))
 
 
+def with_stop_lists(study: Study, dataset: Dataset, options: Options) -> tuple[Study, list[str]]:
+    """Add a filter for each --stop-list, and say what it matched. A list may well name words that nobody said."""
+    filters, notes = list(study.preparation.filters), []
+    for column, file in (values.pair(text, "COLUMN=FILE") for text in options.stop_list):
+        found, unknown = in_list(read_text(Path(file)), dataset.labels(column).names)
+        if not found:
+            raise InputError(f"Nothing that {file} lists is a value of {quoted(column)}.")
+        filters.append(Filter(column=column, drop=tuple(found)))
+        notes += [f"In the stop list, but not in the data: {listed(unknown, 12)}."] if unknown else []
+    return study.replace(preparation=study.preparation.replace(filters=tuple(filters))), notes
+
+
 def with_answers(study: Study, options: Options) -> Study:
     """Apply the options that every command which trains has, also over a saved study."""
     split = study.split.replace(women=options.women or study.split.women, men=options.men or study.split.men)
     study = study.replace(split=split, reference_talker=options.reference_talker or study.reference_talker)
     return study.deciding_by(options.decision) if options.decision else study
+
+
+def _with_accounts(study: Study, options: Options) -> Study:
+    """Read -n. An account of the user's own is chosen too, unless it serves only in a chain."""
+    own = tuple(options.own_account)
+    names = tuple(ACCOUNTS) if options.normalizers == ("all",) else options.normalizers or study.normalizers
+    chained = [name for each in own for name in each.chain]
+    return study.replace(normalizers=(*names, *(a.name for a in own if a.name not in chained)), own_accounts=own)
 
 
 def _preparation(options: Options) -> Preparation:

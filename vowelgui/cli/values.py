@@ -1,10 +1,15 @@
 """The forms that options' values take. Each function reads one, or refuses it."""
 
 import argparse
+import os
+import re
 
+from core.data.additions import Cut, Join, Recode
 from core.data.rules import Filter
 from core.data.source import SEPARATORS
 from core.errors import InputError
+from core.normalization import OwnAccount
+from core.settings import converted
 from core.words import quoted
 
 
@@ -64,3 +69,53 @@ def span(text: str) -> Filter:
     except ValueError:
         raise InputError(f"{quoted(text)} should have the form COLUMN=LOW:HIGH.") from None
     return Filter(column=column, minimum=low, maximum=high)
+
+
+def two_vowels(text: str) -> tuple[str, ...]:
+    if len(names(text)) != 2:
+        raise InputError(f"Overlap takes two vowels, as in A,B, and not {quoted(text)}.")
+    return names(text)
+
+
+def join(text: str) -> Join:
+    """Read FILE, FILE:COLUMN or FILE:COLUMN=ITS_COLUMN. A file's own name may hold a colon."""
+    file, _, columns = text.rpartition(":")
+    if os.path.exists(text) or not os.path.isfile(file):  # noqa: PTH110, PTH113
+        return Join(file=text)
+    on, _, key = columns.partition("=")
+    return Join(file=file, on=on.strip(), key=(key or on).strip())
+
+
+def cut(text: str) -> Cut:
+    column, edges = pair(text, "COLUMN=1900,1950")
+    try:
+        return Cut(column=column, edges=tuple(map(float, names(edges))))
+    except ValueError:
+        raise InputError(f"{quoted(text)} should have the form COLUMN=1900,1950.") from None
+
+
+def recode(text: str) -> Recode:
+    """Read A,B=NEW, perhaps followed by "where" and conditions with "and" between them."""
+    change, _, conditions = text.partition(" where ")
+    vowels, to = pair(change, "OLD=NEW where COLUMN=A,B")
+    if "=" in to:
+        raise InputError(f"{quoted(text)} should have the form OLD=NEW where COLUMN=A,B.")
+    where = map(_condition, re.split(r" and (?=[^=,]+=)", conditions)) if conditions else ()
+    return Recode(to=to, vowels=names(vowels) if vowels else (), where=tuple(where))
+
+
+def own_account(text: str) -> OwnAccount:
+    """Read NAME=SCALE:LOCATION:SPREAD, whose last parts may be left out, or NAME=FIRST+SECOND."""
+    name, parts = pair(text, "NAME=SCALE:LOCATION:SPREAD")
+    if "+" in parts:
+        return OwnAccount(name=name, chain=cues(parts))
+    settings = zip(("scale", "location", "spread"), parts.lower().split(":", 2), strict=False)
+    return converted({"name": name} | {key: value.strip() for key, value in settings if value}, OwnAccount)
+
+
+def _condition(text: str) -> Filter:
+    """Read COLUMN=A,B, COLUMN!=A,B or COLUMN=LOW:HIGH as what a token must pass."""
+    if re.search(r"=\s*(-?[\d.]+:-?[\d.]*|:-?[\d.]+)\s*$", text):
+        return span(text)
+    opposite = discarding(text)
+    return opposite.replace(keep=opposite.drop, drop=opposite.keep)

@@ -9,7 +9,9 @@ from core.data.preparation import Preparation
 from core.data.tracks import middle
 from core.words import counted, listed
 from resources import EXAMPLES
-from vowelgui.panels.dialogs import ChecklistDialog, RenameDialog
+from vowelgui.panels.additions import Additions
+from vowelgui.panels.checklist import ChecklistDialog
+from vowelgui.panels.dialogs import RenameDialog
 from vowelgui.panels.filters import Filters
 from vowelgui.panels.forms import Form
 from vowelgui.panels.rules import Rules
@@ -33,7 +35,10 @@ class Datasets(QWidget):
         self.counts, self.credit = label(wraps=True), label(style="muted", wraps=True)
         self.columns = link("Columns…", self.columns_wanted.emit, "See or change how the file is read")
         self.left_out = link("", self.left_out_wanted.emit)
-        self.filters = Filters(workspace)
+        self.filters, self.additions = Filters(workspace), Additions(workspace)
+        # What lies above the filters keeps its height as they are ticked, so that none moves under the pointer.
+        self.counts.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        self.counts.setAlignment(Qt.AlignmentFlag.AlignTop)
 
         self.filter_rules, self.cleaning_rules = Rules(workspace, "filters"), Rules(workspace, "cleaning")
         after, before = label("after normalizing", "muted"), label("before normalizing", "muted")
@@ -49,7 +54,9 @@ class Datasets(QWidget):
         self.cleaning = Fold(
             "Cleaning", column(self.rename, self.points, self.require, self.restore, self.form, spacing=2), before
         )
-        self.details = column(self.counts, self.credit, row(self.columns, STRETCH, self.left_out), spacing=2)
+        self.details = column(
+            self.counts, self.credit, row(self.columns, STRETCH, self.left_out), self.additions, spacing=2
+        )
         layout = column(
             row(label("Datasets", "heading"), STRETCH, self.open),
             self.list,
@@ -86,7 +93,13 @@ class Datasets(QWidget):
         )
         points, chosen = self.workspace.current.dataset.tracks.points, self.workspace.study.preparation.points
         ChecklistDialog(
-            self, "Time points", advice, points, chosen, lambda points: self.workspace.edit_preparation(points=points)
+            self,
+            self.workspace.jobs,
+            "Time points",
+            advice,
+            points,
+            chosen,
+            lambda points: self.workspace.edit_preparation(points=points),
         ).open()
 
     def _choose_required(self) -> None:
@@ -95,7 +108,13 @@ class Datasets(QWidget):
         dataset = self.workspace.current.dataset
         cues, chosen = [*dataset.cues, *dataset.other_cues], self.workspace.study.preparation.require
         ChecklistDialog(
-            self, "Required cues", advice, cues, chosen, lambda cues: self.workspace.edit_preparation(require=cues)
+            self,
+            self.workspace.jobs,
+            "Required cues",
+            advice,
+            cues,
+            chosen,
+            lambda cues: self.workspace.edit_preparation(require=cues),
         ).open()
 
     def _rename(self) -> None:
@@ -107,12 +126,12 @@ class Datasets(QWidget):
         document = self.workspace.current
         self._list_documents()
         self._show_cleaning(self.workspace.study.preparation)
-        for widget in (self.columns, self.cleaning, self.filters):
+        for widget in (self.columns, self.additions, self.cleaning, self.filters):
             widget.setEnabled(document is not None)
         if document:
             self._describe(document)
         else:
-            self.counts.setText("Open a table of vowel measurements, or an example from the File menu.")
+            self.counts.setText("Open a table of vowels, or an example from the File menu.")
             self.credit.hide()
             self.left_out.hide()
 

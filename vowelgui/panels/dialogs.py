@@ -1,15 +1,12 @@
 """Small dialogs. Each calls back when accepted, so none holds up the event loop."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
     QFormLayout,
     QHeaderView,
-    QListWidget,
-    QListWidgetItem,
     QSpinBox,
     QTableWidget,
     QTableWidgetItem,
@@ -17,42 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from vowelgui.panels.forms import Number
-from vowelgui.panels.widgets import STRETCH, Choice, buttons, column, label, link, row
-
-
-class ChecklistDialog(QDialog):
-    """Calls back with the names that are ticked."""
-
-    def __init__(
-        self,
-        parent: QWidget,
-        title: str,
-        advice: str,
-        names: Sequence[str],
-        ticked: Sequence[str],
-        done: Callable[[tuple[str, ...]], None],
-    ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.list = QListWidget()
-        self.list.setUniformItemSizes(True)
-        self.items = [QListWidgetItem(name, self.list) for name in names]
-        chosen = set(ticked)
-        self._tick(lambda i: names[i] in chosen)
-        none, alternate = partial(self._tick, lambda i: False), partial(self._tick, lambda i: i % 2 == 1)
-        shortcuts = row(link("None", none), link("Every second", alternate), STRETCH)
-        self.setLayout(
-            column(label(advice, wraps=True), self.list, shortcuts, buttons(self, "OK"), spacing=8, margin=12)
-        )
-        self.accepted.connect(lambda: done(self._ticked(names)))
-
-    def _ticked(self, names: Sequence[str]) -> tuple[str, ...]:
-        states = zip(names, self.items, strict=True)
-        return tuple(name for name, item in states if item.checkState() == Qt.CheckState.Checked)
-
-    def _tick(self, wanted: Callable[[int], bool]) -> None:
-        for i, item in enumerate(self.items):
-            item.setCheckState(Qt.CheckState.Checked if wanted(i) else Qt.CheckState.Unchecked)
+from vowelgui.panels.widgets import Choice, buttons, column, label
 
 
 class RenameDialog(QDialog):

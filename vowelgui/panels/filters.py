@@ -1,64 +1,33 @@
 """A tree of the dataset's columns, where ticks choose the tokens to keep."""
 
+from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-import numpy as np
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
 from core.data import rule_editing
 from core.data.preparation import STAGES, Prepared, Stage, usual_stage
 from core.data.rules import Filter
-from core.data.tokens import Tokens
-from core.errors import InputError
 from vowelgui.live.tips import plain_tip
+from vowelgui.panels.checklist import ChecklistDialog
 from vowelgui.panels.dialogs import RangeDialog
 from vowelgui.panels.widgets import add_action, literal
 from vowelgui.state import Workspace
 from vowelgui.state.jobs import Job
+from vowelgui.views.column_values import Values, value_table, values_of
 
 if TYPE_CHECKING:
+    import pyarrow as pa
+
     from core.data.dataset import Dataset
 
-_MOST_VALUES, _MOST_TICKED_NUMBERS = 2500, 100
+# With more values than the first, a column has a dialog to search them. With more than the second, it has only that.
+_FEW_VALUES, _MOST_VALUES = 30, 200
+# The data of a column's item is its name, and that of a value's item the value. An item with none opens a dialog.
 _DATA = Qt.ItemDataRole.UserRole
 _TICK = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}
-
-
-class Values(NamedTuple):
-    """A column's values with their counts, or for a measurement only its span."""
-
-    names: tuple[str, ...] = ()
-    kept: tuple[int, ...] = ()
-    total: tuple[int, ...] = ()
-    span: tuple[float, float] | None = None
-
-
-def values_of(prepared: Prepared, name: str) -> Values:
-    """Return what the tree offers for a column: a range for many numbers, and otherwise its values, if not too many."""
-    dataset = prepared.dataset
-    if name in dataset.cues or name in dataset.other_tracks:
-        return _span_of(Tokens.of(dataset, dataset.vowel, prepared.preparation.points).values(name))
-    if name not in ("talker", "vowel"):
-        try:
-            column = dataset.column(name)
-        except InputError:
-            return Values()  # Only a rule that no longer applies names it.
-        if column.is_numeric and column.distinct > _MOST_TICKED_NUMBERS:
-            return _span_of(column.numbers.values)
-        if column.distinct > _MOST_VALUES:
-            return Values()
-    labels = dataset.labels(name)
-    if len(labels.names) > _MOST_VALUES:
-        return Values()
-    kept = np.bincount(labels.codes[prepared.tokens.index], minlength=len(labels.names))
-    return Values(labels.names, tuple(kept.tolist()), tuple(labels.counts().tolist()))
-
-
-def _span_of(numbers: np.ndarray) -> Values:
-    present = numbers[~np.isnan(numbers)]
-    return Values(span=(float(present.min()), float(present.max()))) if len(present) else Values()
 
 
 class Filters(QTreeWidget):
@@ -76,6 +45,7 @@ class Filters(QTreeWidget):
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         self.setExpandsOnDoubleClick(False)
+        self.setAutoScroll(False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._offer_menu)
         self.itemExpanded.connect(lambda item: self._count(item.data(0, _DATA)))
@@ -117,7 +87,7 @@ class Filters(QTreeWidget):
     def _list_columns(self, dataset: "Dataset") -> None:
         ruled = [self._title(rule.column) for rule in self._all_rules()]
         names = dict.fromkeys(
-            ["vowel", "talker", *dataset.other_columns(), *dataset.cues, *dataset.other_tracks, *ruled]
+            ["vowel", "talker", *dataset.filled_columns, *dataset.cues, *dataset.other_tracks, *ruled]
         )
         with QSignalBlocker(self):
             for name in names:
@@ -139,10 +109,13 @@ class Filters(QTreeWidget):
         item, self._values[column] = self.columns[column], values
         with QSignalBlocker(self):
             if not item.childCount():
-                texts = [name or "(empty)" for name in values.names]
-                placeholder = "Keep a range…" if values.span else "Too many values"
-                item.addChildren([QTreeWidgetItem([text]) for text in texts or [placeholder]])
-            for child, name, kept, total in zip(_children(item), values.names, values.kept, values.total, strict=False):
+                if values.span or len(values.names) > _FEW_VALUES:
+                    opener = QTreeWidgetItem(item, [f"Search {len(values.names):,} values…"])
+                    opener.setForeground(0, self.palette().link())
+                    opener.setFirstColumnSpanned(True)
+                for name in values.names if len(values.names) <= _MOST_VALUES else ():
+                    QTreeWidgetItem(item, [name or "(empty)"]).setData(0, _DATA, name)
+            for child, name, kept, total in zip(_ticks(item), values.names, values.kept, values.total, strict=False):
                 count = f"{kept:,}" if kept else f"({total:,})"
                 if child.text(1) != count:
                     child.setText(1, count)
@@ -161,13 +134,12 @@ class Filters(QTreeWidget):
                 font.setBold(bool(rules))
                 item.setFont(0, font)
                 item.setText(1, "on" if rules else "")
-                dropped = rule_editing.rejected_values(rules, values.names)
-                for child, name in zip(_children(item), values.names, strict=False):
-                    child.setCheckState(0, _TICK[name not in dropped])
-                if values.span:
-                    _children(item)[0].setText(
-                        0, "{:g} to {:g}…".format(*self._span(column)) if rules else "Keep a range…"
-                    )
+                ticks = _ticks(item)
+                dropped = rule_editing.rejected_values(rules, values.names) if ticks else ()
+                for child in ticks:
+                    child.setCheckState(0, _TICK[child.data(0, _DATA) not in dropped])
+                if values.span and (opener := item.child(0)):
+                    opener.setText(0, "{:g} to {:g}…".format(*self._span(column)) if rules else "Keep a range…")
         self.viewport().update()
 
     def _span(self, column: str) -> tuple[float, float]:
@@ -196,7 +168,7 @@ class Filters(QTreeWidget):
         if not (item := child.parent()):
             return
         column, settings = item.data(0, _DATA), self.workspace.study.preparation
-        value, is_own = self._values[column].names[item.indexOfChild(child)], self._is_on(column)
+        value, is_own = child.data(0, _DATA), self._is_on(column)
         if child.checkState(0) == _TICK[True]:
             settings = rule_editing.with_value(settings, is_own, value)
         else:
@@ -211,6 +183,33 @@ class Filters(QTreeWidget):
         column = parent.data(0, _DATA)
         if self._values[column].span:
             RangeDialog(self, column, *self._span(column), partial(self._keep_range, column)).open()
+        elif item.data(0, _DATA) is None:
+            self._search(column)
+
+    def _search(self, column: str) -> None:
+        assert self.workspace.current
+        prepared, rules, jobs = self.workspace.current.prepared, self._rules(column), self.workspace.jobs
+
+        def work(monitor: object) -> tuple[tuple[str, ...], set[str], "pa.Table"]:
+            values = values_of(prepared, column)
+            kept = set(values.names) - rule_editing.rejected_values(rules, values.names)
+            return values.names, kept, value_table(prepared, column, values)
+
+        def ask(found: tuple[tuple[str, ...], set[str], "pa.Table"]) -> None:
+            names, kept, table = found
+            if names and prepared.dataset is self._dataset:
+                advice = f"Keep the tokens whose {column} is ticked. Click a heading to sort."
+                done = partial(self._keep_ticked, prepared, column, names)
+                ChecklistDialog(self, jobs, f"Filter by {column}", advice, names, kept, done, table).open()
+
+        jobs.start(Job(work, ask, (self, "search", column), "Counting the values", is_brief=True))
+
+    def _keep_ticked(self, prepared: Prepared, column: str, names: Sequence[str], kept: tuple[str, ...]) -> None:
+        if prepared.dataset is self._dataset:
+            settings, stage = self.workspace.study.preparation, self._stage(column)
+            self.workspace.edit(
+                preparation=rule_editing.keeping(settings, stage, column, self._is_on(column), names, kept)
+            )
 
     def _keep_range(self, column: str, low: float, high: float) -> None:
         self._keep_only(column, minimum=low, maximum=high)
@@ -220,13 +219,16 @@ class Filters(QTreeWidget):
             return
         parent, menu = item.parent(), QMenu(self)
         column = (parent or item).data(0, _DATA)
-        if parent and (names := self._values[column].names):
-            only = (names[parent.indexOfChild(item)],)
+        if parent and item.data(0, _DATA) is not None:
+            only = (item.data(0, _DATA),)
             add_action(menu, literal(f"Keep only {item.text(0)}"), lambda: self._keep_only(column, keep=only))
+        if self._values.get(column, Values()).names:
+            add_action(menu, "Search, sort or paste a list…", lambda: self._search(column))
         add_action(menu, "Keep all", lambda: self._keep_all(column))
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.popup(self.viewport().mapToGlobal(point))
 
 
-def _children(item: QTreeWidgetItem) -> list[QTreeWidgetItem]:
-    return [child for i in range(item.childCount()) if (child := item.child(i))]
+def _ticks(item: QTreeWidgetItem) -> list[QTreeWidgetItem]:
+    """List the items of a column's values."""
+    return [child for i in range(item.childCount()) if (child := item.child(i)) and child.data(0, _DATA) is not None]

@@ -1,19 +1,21 @@
 """Choosing the accounts to compare."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QToolButton, QWidget
 
 from core.data.preparation import Prepared
 from core.errors import InputError, Unsupported
 from core.evaluation.folds import usable
 from core.monitor import Monitor
-from core.normalization import ACCOUNTS, FAMILIES, Account
+from core.normalization import ACCOUNTS, FAMILIES, Account, OwnAccount
 from core.study import Study
 from vowelgui.panels.help import HelpButton
-from vowelgui.panels.widgets import STRETCH, Fold, column, label, link, literal, row, set_tip
+from vowelgui.panels.own_account import OwnAccountDialog
+from vowelgui.panels.widgets import STRETCH, Fold, column, holding, label, link, literal, row, set_tip
 from vowelgui.state import Workspace
 from vowelgui.state.jobs import Job
 
@@ -27,7 +29,7 @@ class _Question(NamedTuple):
 
 def describe(account: Account) -> str:
     """Give an account's formula and source."""
-    lines = [account.formula, account.source or "No normalization"]
+    lines = [account.formula, account.source or ("No normalization" if account.name == "hz" else "Your own")]
     if account.needs_labels:
         lines.append("* Needs the talker's vowel labels.")
     return "\n".join(lines)
@@ -71,19 +73,23 @@ class Normalizers(QWidget):
                 more.addWidget(label(family.capitalize(), "muted"))
                 for name in names:
                     more.addWidget(self.boxes[name])
+        self.own = link("An account of your own…", self._ask_own, "Choose a scale, a location and a spread, or a chain")
+        more.addLayout(row(self.own, STRETCH))
+        self.remove_links: dict[str, QToolButton] = {}
+        self._own_lines: dict[str, QWidget] = {}
+        self._usual = column(*(self.boxes[name] for name in USUAL), spacing=0)
         self.more = Fold("More normalizers", more)
         self.all = link(
             "All",
-            lambda: workspace.edit(normalizers=tuple(ACCOUNTS)),
+            lambda: workspace.edit(normalizers=tuple(workspace.study.accounts)),
             "Every account. The results say why, if the data cannot support one.",
         )
         self.usual = link("Usual", lambda: workspace.edit(normalizers=USUAL), "The four of Escudero & Bion")
         self.help = HelpButton("Normalizer")
-        usual = column(*(self.boxes[name] for name in USUAL), spacing=0)
         self.setLayout(
             column(
                 row(label("Normalizers", "heading"), self.help, STRETCH, self.usual, self.all),
-                usual,
+                self._usual,
                 self.formula,
                 self.more,
                 spacing=2,
@@ -109,31 +115,52 @@ class Normalizers(QWidget):
         kept = [name for name in self.workspace.study.normalizers if name in ticked]
         self.workspace.edit(normalizers=tuple(dict.fromkeys([*kept, *ticked])))
 
+    def _ask_own(self) -> None:
+        def add(account: OwnAccount) -> None:
+            study = self.workspace.study
+            self.workspace.edit(
+                own_accounts=(*study.own_accounts, account), normalizers=(*study.normalizers, account.name)
+            )
+
+        OwnAccountDialog(self, self.workspace.study.own_accounts, add).open()
+
+    def _remove_own(self, name: str) -> None:
+        self.workspace.change_study(self.workspace.study.without_account(name))
+
+    def _list_own(self, study: Study) -> None:
+        """Have a box for each of the study's own accounts, under the usual ones."""
+        names = [each.name for each in study.own_accounts]
+        for name in [name for name in self._own_lines if name not in names]:
+            del self.boxes[name], self.remove_links[name]
+            self._own_lines[name].hide()
+            self._own_lines.pop(name).deleteLater()
+        for name in names:
+            if name not in self._own_lines:
+                self.boxes[name] = QCheckBox()
+                self.boxes[name].clicked.connect(self._tick)
+                self.remove_links[name] = link("✕", partial(self._remove_own, name), "Remove this account")
+                self._own_lines[name] = holding(row(self.boxes[name], STRETCH, self.remove_links[name]))
+                self._usual.addWidget(self._own_lines[name])
+            self.boxes[name].setText(study.accounts[name].label)
+
     def _refresh(self) -> None:
         study = self.workspace.study
+        self._list_own(study)
         if document := self.workspace.current:
-            question = _Question(
-                document.prepared,
-                Study(
-                    normalizers=tuple(ACCOUNTS) if self.more.button.isChecked() else USUAL,
-                    cues=study.cues,
-                    split=study.split,
-                    duration=study.duration,
-                    dynamics=study.dynamics,
-                ),
-            )
+            seen = tuple(study.accounts) if self.more.button.isChecked() else (*USUAL, *self._own_lines)
+            question = _Question(document.prepared, study.normalizing().replace(normalizers=seen, split=study.split))
             if question != self._asked:
                 self._asked = question
                 self.workspace.jobs.start(Job(lambda monitor: unsupported(*question, monitor), self._show, self))
         self._show(self._reasons)
 
     def _show(self, reasons: dict[str, str]) -> None:
-        self._reasons, chosen = reasons, self.workspace.study.normalizers
+        self._reasons, chosen, accounts = reasons, self.workspace.study.normalizers, self.workspace.study.accounts
         for name, box in self.boxes.items():
             box.setChecked(name in chosen)
             box.setEnabled(name in chosen or name not in reasons)
             set_tip(
-                box, describe(ACCOUNTS[name]) + (f"\n\nNot for this data: {reasons[name]}." if name in reasons else "")
+                box, describe(accounts[name]) + (f"\n\nNot for this data: {reasons[name]}." if name in reasons else "")
             )
-        further = len(set(chosen) - set(USUAL))
+        further = len(set(chosen) - {*USUAL, *self._own_lines})
         self.more.set_title(f"More normalizers ({further} chosen)" if further else "More normalizers")

@@ -1,6 +1,6 @@
 """The right-hand panel: all that a study says about normalizers, listeners and testing."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QWidget
@@ -8,14 +8,19 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QWidget
 from core.study import Split, Study
 from core.words import counted
 from vowelgui.panels.analyses import Analyses
+from vowelgui.panels.checklist import ChecklistDialog
 from vowelgui.panels.cue_sets import CueSets
-from vowelgui.panels.dialogs import ChecklistDialog
 from vowelgui.panels.forms import Form
 from vowelgui.panels.help import HelpButton
 from vowelgui.panels.listeners import Listeners
 from vowelgui.panels.normalizers import Normalizers
 from vowelgui.panels.widgets import STRETCH, Choice, Fold, column, holding, label, row, scrolling, set_tip
 from vowelgui.state import Workspace
+from vowelgui.state.jobs import Job
+from vowelgui.views.column_values import Values, value_table
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 
 class Selector(QWidget):
@@ -67,19 +72,28 @@ class Selector(QWidget):
     def _edit_split(self, **changes: Any) -> None:
         self.workspace.edit(split=self.workspace.study.split.replace(**changes))
 
+    def _test_on(self, talkers: tuple[str, ...]) -> None:
+        self._edit_split(kind="talkers", test_talkers=talkers)
+
     def _choose_split(self) -> None:
         assert self.workspace.current
         if self.split.value != "named":
             self._edit_split(kind=self.split.value, test_talkers=())
             return
-        ChecklistDialog(
-            self,
-            "Test talkers",
-            "The listener is tested on the ticked talkers, and trained on the rest.",
-            self.workspace.current.prepared.tokens.talker.names,
-            self.workspace.study.split.test_talkers,
-            lambda names: self._edit_split(kind="talkers", test_talkers=names),
-        ).open()
+        prepared, jobs = self.workspace.current.prepared, self.workspace.jobs
+        talker = prepared.tokens.talker
+
+        def work(monitor: object) -> "pa.Table":
+            return value_table(prepared, "talker", Values(talker.names, total=tuple(talker.counts().tolist())))
+
+        def ask(table: "pa.Table") -> None:
+            advice = (
+                "The listener is tested on the ticked talkers, and trained on the rest. Search for a name or a group."
+            )
+            ticked = self.workspace.study.split.test_talkers
+            ChecklistDialog(self, jobs, "Test talkers", advice, talker.names, ticked, self._test_on, table).open()
+
+        jobs.start(Job(work, ask, self))
         self._refresh()
 
     def _refresh(self) -> None:
@@ -89,7 +103,7 @@ class Selector(QWidget):
         self.study_form.show_values(study)
         for name, field in self.texts.items():
             field.setText(getattr(study, name))
-        columns = [*(document.dataset.other_columns() if document else ()), study.subset_by]
+        columns = [*(document.dataset.filled_columns if document else ()), study.subset_by]
         self.subset.show_options({"": "None"} | {name: name for name in columns if name}, study.subset_by)
         self._refresh_split()
         self._refresh_train()

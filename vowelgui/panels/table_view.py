@@ -18,6 +18,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from core.export.readable import holds_numbers, written
 from vowelgui.state.jobs import Job, Jobs
 
 if TYPE_CHECKING:
@@ -59,27 +60,26 @@ class TableModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == 0:
             return self.text(index.row(), index.column())
-        if role == Role.TextAlignmentRole and "string" not in str(self.columns[index.column()].type):
+        if role == Role.TextAlignmentRole and holds_numbers(
+            self.names[index.column()], self.columns[index.column()], self.formats
+        ):
             return _RIGHT
         return None
 
     def text(self, place: int, column: int) -> str:
-        value = self.columns[column][int(self.order[place])].as_py()
-        if isinstance(value, float):
-            usual = ".1f" if abs(value) >= 100 else "z.3f"
-            return "" if np.isnan(value) else format(value, self.formats.get(self.names[column], usual))
-        return "" if value is None else str(value)
+        return written(self.columns[column][int(self.order[place])].as_py(), self.formats.get(self.names[column], ""))
 
 
 class TableView(QTableView):
     # The user selected other rows.
     picked = Signal()
+    space_pressed = Signal(QModelIndex)
 
-    def __init__(self, jobs: Jobs) -> None:
+    def __init__(self, jobs: Jobs, model: Callable[[QTableView], TableModel] = TableModel) -> None:
         super().__init__(wordWrap=False)
         self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)
-        self._jobs, self._model = jobs, TableModel(self)
+        self._jobs, self._model = jobs, model(self)
         self._sorted_by: tuple[str, bool] | None = None
         self._sort_key: SortKey = _no_key
         self._quiet = False
@@ -179,6 +179,8 @@ class TableView(QTableView):
         self._quiet = False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
+            self.space_pressed.emit(self.currentIndex())
         if not event.matches(QKeySequence.StandardKey.Copy):
             super().keyPressEvent(event)
             return

@@ -66,4 +66,10 @@ class Document:
 
     @property
     def stale(self) -> bool:
-        return self.results is not None and self.trained != self.study
+        return self.results is not None and self.trained != self.study.presented_as(self.trained or self.study)
+
+
+def find_columns(dataset: "Dataset") -> "Dataset":
+    """Work out, off the GUI thread, what the panels will ask about a dataset's columns."""
+    _ = dataset.other_cues, dataset.talker_columns
+    return dataset

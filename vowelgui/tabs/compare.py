@@ -4,8 +4,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import Qt
 
+from core.export.readable import Readable
 from vowelgui.panels.card import Card, framed
 from vowelgui.panels.notes import Notes
+from vowelgui.panels.table_tools import TableTools
 from vowelgui.panels.table_view import TableView
 from vowelgui.panels.widgets import column, label, splitter
 from vowelgui.state import Workspace
@@ -13,7 +15,7 @@ from vowelgui.tabs.tab import Tab
 from vowelgui.views.comparison import Comparison
 from vowelgui.views.confusion import confusion, confusion_changes
 from vowelgui.views.figure import Figure, Target
-from vowelgui.views.summary import FORMATS, Summary, difference_text, summary_table
+from vowelgui.views.summary import difference_text
 
 if TYPE_CHECKING:
     from core.evaluation.cells import CellKey
@@ -25,7 +27,7 @@ _TABLE_SHARE = 0.58
 
 class Shown(NamedTuple):
     results: "Results"
-    summary: Summary
+    summary: Readable
     selected: tuple["CellKey", ...]
     accuracy: Figure
     confusion: Figure
@@ -35,6 +37,8 @@ class Shown(NamedTuple):
 
 def work_out(results: "Results", wanted: tuple["CellKey", ...], vowel: str | None) -> Shown:
     """Return what the tab shows. With no cell wanted, the best of the first condition stands in."""
+    from core.export.paper_tables import summary_table
+
     cells = results.grid.cells
     first = next(iter(cells.values())).condition
     best = max((key for key in cells if cells[key].condition is first), key=lambda key: cells[key].accuracy)
@@ -58,8 +62,10 @@ class Compare(Tab):
         self.difference.setContentsMargins(6, 2, 6, 2)
         self.accuracy, self.confusion = Card("", self.hint, footer=self.difference), Card("Confusions")
         self.accuracy.set_heading("Accuracy by normalizer", ("Interval", "Fold", "Answers"))
-        self.table, self.notes = TableView(workspace.jobs), Notes()
-        self._below = splitter("compare-below", False, {framed(self.table, self.notes): 47, self.confusion: 53})
+        self.table, self.notes, self.tools = TableView(workspace.jobs), Notes(), TableTools(workspace)
+        self._below = splitter(
+            "compare-below", False, {framed(self.tools, self.table, self.notes): 47, self.confusion: 53}
+        )
         self._halves = splitter("compare", True, {self.accuracy: 50, self._below: 50})
         self.setLayout(column(self._halves))
         self.table.picked.connect(self._pick_rows)
@@ -79,7 +85,7 @@ class Compare(Tab):
         self.accuracy.show_figure(Figure(message="Press Train, and the accuracies appear here as they are ready."))
         self.confusion.show_figure(Figure())
         self.table.show_table(None)
-        for widget in (self.notes, self.hint, self.difference):
+        for widget in (self.tools, self.notes, self.hint, self.difference):
             widget.hide()
 
     def _show(self, shown: Shown) -> None:
@@ -105,9 +111,10 @@ class Compare(Tab):
         if not set(rows) <= set(self.table.selected_rows()) or len(self.table.selected_rows()) == 2 > len(rows):
             self.table.select_rows(rows)
 
-    def _show_table(self, summary: Summary) -> None:
+    def _show_table(self, summary: Readable) -> None:
         """Show it, with more room if its leading columns need that."""
-        self.table.show_table(summary.table, FORMATS, leading=summary.leading)
+        self.tools.hold(summary, "summary")
+        self.table.show_table(summary.table, summary.formats, leading=summary.leading)
         (own, other), needs = self._below.sizes(), self.table.leading_width + 30
         if needs > own and not self.enlarged:
             wider = max(own, min(needs, int(_TABLE_SHARE * (own + other))))

@@ -61,8 +61,11 @@ class Tab(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
-    def work(self, lane: str, work: Callable[[Monitor], Any], show: Callable[[Any], None]) -> None:
-        """Work something out in the background and show it, unless another dataset is the current one by then."""
+    def work(self, lane: str, work: Callable[[Monitor], Any], show: Callable[[Any], None], title: str = "") -> None:
+        """Work something out in the background and show it, unless another dataset is the current one by then.
+
+        Work with a `title` may take long. It shows its progress, and gives way to newer work.
+        """
         document = self.workspace.current
         dataset = document and document.dataset
 
@@ -70,4 +73,4 @@ class Tab(QWidget):
             if document is self.workspace.current and dataset is (document and document.dataset):
                 show(result)
 
-        self.workspace.jobs.start(Job(work, done, (self, lane), patient=True))
+        self.workspace.jobs.start(Job(work, done, (self, lane), title, patient=not title, is_brief=True))

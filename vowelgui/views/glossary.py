@@ -63,6 +63,16 @@ GLOSSARY = {
         "By the criterion rule, a listener always gives its likeliest vowel. By Luce's rule, it gives each vowel as "
         "often as that is likely, as the GLA does with its noise on. That scores lower."
     ),
+    "Share of the variation": (
+        "Take each talker's mean of each vowel. Those means differ because vowels differ, and because talkers do. A "
+        "good account raises the vowels' share, removes what is anatomy, such as most of gender, and keeps what is "
+        "social, such as the year of birth. A column's share is what it explains that no other column does."
+    ),
+    "Pillai score": (
+        "How far a talker keeps two vowels apart, from 0 for merged to 1 for distinct. A few tokens score above 0 by "
+        "chance, so see the p-value. The Bhattacharyya affinity runs the other way, and also notices a difference in "
+        "spread. The distance is that between the two means."
+    ),
     "Interval": (
         "Other talkers would have given another accuracy. The 95% interval says how far off ours may be for that "
         "reason. A paired difference compares two results talker by talker, and so is surer than their two intervals "

@@ -1,0 +1,192 @@
+"""A paper's methods section, written from a study: its data, each step with its counts, and the references."""
+
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from core import __version__
+from core.data.cues import cue_set_name
+from core.data.dataset import Dataset
+from core.data.preparation import Prepared
+from core.data.recoding import count_caught
+from core.description.corpus import Corpus
+from core.evaluation.design import Design
+from core.models import Listener
+from core.settings import parameters, value_title
+from core.study import Study
+from core.words import counted, listed
+from resources import EXAMPLES
+
+REFERENCES: dict[str, str] = tomllib.loads(Path(__file__).with_name("references.toml").read_text("utf-8"))
+_ALL = 1000
+_OTHER_CUES = {"centred": "centred by talker", "log-z": "z-scored by talker (duration by its logarithm)"}
+_DECISIONS = {"criterion": "gave its most probable answer", "luce": "gave each answer in proportion to its probability"}
+
+
+def methods_text(study: Study, corpus: Corpus | None = None, design: Design | None = None) -> str:
+    """Return paragraphs on a description, on a test of listeners, or on both."""
+    subject = corpus or design
+    assert subject
+    prepared = subject.prepared
+    paragraphs = [[*_data(prepared.dataset), *_cleaning(prepared)], [*_normalization(study), *_filtering(prepared)]]
+    if corpus:
+        paragraphs.append(list(_description(corpus)))
+    if design:
+        paragraphs.append([*_listeners(study, design), *_testing(design, prepared)])
+    paragraphs[-1].append(f"All of this was done in vowelgui {__version__}.")
+    text = "\n\n".join(" ".join(sentences) for sentences in paragraphs)
+    cited = [entry for citation, entry in REFERENCES.items() if citation in text]
+    return "\n\n".join([text, "References", *cited] if cited else [text]) + "\n"
+
+
+def _data(dataset: Dataset) -> Iterator[str]:
+    base, source = dataset.base or dataset, dataset.source
+    counts = counted(len(base), "token"), counted(len(base.vowel.names), "vowel")
+    yield (
+        f"The data came from {dataset.name} ({counted(base.rows, 'row')}), which gave {counts[0]} of {counts[1]} from "
+        f"{counted(len(base.talker.names), 'talker')}."
+    )
+    yield from (EXAMPLES[file].credit for file in source.files if file in EXAMPLES)
+    if dropped := base.dropped_counts():
+        yield f"Rows that gave no token were dropped: {_with_counts(dropped)}."
+    for join in source.joins:
+        yield f"The columns of {Path(join.file).name} were joined to the tokens by {join.on}."
+    for cut in (cut for cut in source.cuts if cut.name in dataset.table):
+        yield f"The column {cut.column} was cut into {listed(filter(None, dataset.labels(cut.name).names), _ALL)}."
+    if rules := dataset.recoded_by:
+        caught = dict(zip((rule.describe() for rule in rules), count_caught(dataset, rules), strict=True))
+        yield f"Vowels were recoded: {_with_counts(caught)}."
+
+
+def _cleaning(prepared: Prepared) -> Iterator[str]:
+    settings = prepared.preparation
+    names = {old: settings.vowel_name(old) for old in prepared.dataset.vowel.names}
+    if renamed := [f"{old} as {new}" for old, new in names.items() if old != new]:
+        yield f"Vowels were relabelled: {listed(renamed, 30)}."
+    if settings.points:
+        yield f"A token's formants were the geometric means over the time points {listed(settings.points, _ALL)}."
+    if cleaned := _excluded(prepared, is_speech=False):
+        yield f"Before normalizing, {_tokens_were(cleaned)} discarded: {_with_counts(cleaned)}."
+
+
+def _normalization(study: Study) -> Iterator[str]:
+    accounts = [each for each in study.chosen_accounts if each.name != "hz"]
+    if not accounts:
+        yield "Frequencies were left in Hz."
+        return
+    yield (
+        f"Frequencies (F) were normalized in {counted(len(accounts), 'way')}, with any statistic taken for each "
+        "talker and formant over that talker's tokens."
+    )
+    for each in accounts:
+        yield f"{each.title}{f' ({each.source})' if each.source else ''}: {each.formula}."
+    if study.duration in _OTHER_CUES:
+        yield f"Cues that are no frequencies were {_OTHER_CUES[study.duration]}."
+    if study.dynamics == "z":
+        yield "Time points and DCT coefficients were then z-scored by talker."
+
+
+def _filtering(prepared: Prepared) -> Iterator[str]:
+    if filtered := _excluded(prepared, is_speech=True):
+        yield f"After normalizing, {_tokens_were(filtered)} set aside: {_with_counts(filtered)}."
+    if prepared.excluded:
+        yield f"That left {prepared.tokens.describe()}."
+
+
+def _description(corpus: Corpus) -> Iterator[str]:
+    yield (
+        f"Means and standard deviations were taken by {listed(['vowel', *corpus.by])}, with every talker weighing "
+        "equally. A talker's vowel-space area is that of the convex hull of their vowel means in F1 and F2."
+    )
+    cues = listed(map(cue_set_name, corpus.cue_sets), _ALL)
+    yield (
+        f"To see what each account removes and keeps (Adank et al. 2004), the talkers' vowel means in {cues} were "
+        "standardized, and the vowels' share of their sum of squares was found."
+    )
+    if sources := [name for name in corpus.sources if name in corpus.talker_columns]:
+        yield (
+            f"Each vowel's means were regressed on {listed(sources, _ALL)}, and a predictor's share is the extra sum "
+            "of squares when it enters last."
+        )
+    yield "The 95% intervals of the shares come from a jackknife over talkers."
+    if pairs := corpus.study.describe.pairs:
+        yield (
+            f"The overlap of {listed((f'{a} with {b}' for a, b in pairs), _ALL)} was measured for each talker by the "
+            "Pillai score of a one-way MANOVA (Hay et al. 2006), the affinity of two Gaussians (Bhattacharyya 1943), "
+            "and the Euclidean distance between the two means."
+        )
+
+
+def _listeners(study: Study, design: Design) -> Iterator[str]:
+    cues = listed(dict.fromkeys(condition.name for condition in design.conditions), _ALL)
+    yield f"Under each account, a listener model was trained to tell the vowels apart by {cues}."
+    for name, variant in study.variants.items():
+        listener = variant.listener
+        yield (
+            f"{variant.title} ({listener.source}) had the settings {_settings(listener)}, and "
+            f"{_DECISIONS[study.decisions[name]]}."
+        )
+    if study.subset_by:
+        yield f"Each value of {study.subset_by} was also trained and tested alone."
+
+
+def _testing(design: Design, described: Prepared) -> Iterator[str]:
+    study, split, folds = design.study, design.study.split, design.folds
+    own = "A test talker was normalized on that talker's own tokens."
+    if folds.kind == "tokens":
+        yield (
+            f"Listeners were tested on held-out tokens, in {len(folds)} folds within each talker and vowel, and "
+            "talkers were normalized on their training folds."
+        )
+    elif folds.kind == "draws":
+        yield (
+            f"In each of {counted(len(folds), 'random draw')}, {counted(split.per_gender, 'talker')} of each gender "
+            f"trained the listener and as many others tested it. {own}"
+        )
+    elif split.test_talkers:
+        yield f"Listeners were tested on {counted(len(split.test_talkers), 'talker')} and trained on the rest. {own}"
+    else:
+        yield f"Listeners were tested on held-out talkers, in {len(folds)} folds. {own}"
+    lost = {why: len(rows) for why, rows in design.prepared.excluded.items() if why not in described.excluded}
+    lost |= {f"a cue of {each.name} is missing": each.left_out for each in design.whole_conditions() if each.left_out}
+    if lost:
+        yield f"Some tokens could not serve for this: {_with_counts(lost)}."
+    if study.learners > 1 and any(model.stochastic for model in study.models):
+        yield f"Accuracies are means over {study.learners:,} learners in each {folds.noun}."
+    yield f"All {study.counting} counted equally, in training and in the accuracy."
+    if study.intervals == "folds":
+        yield "The 95% intervals are the means of the folds' bootstrap intervals over tokens."
+    else:
+        yield "The 95% intervals come from a jackknife over the test talkers, or over tokens where there was only one."
+    yield f"The random seed was {study.seed}."
+
+
+def _settings(listener: Listener) -> str:
+    settings = []
+    for parameter in parameters(type(listener)):
+        value = getattr(listener, parameter.name)
+        title = parameter.title if parameter.title[1].isdigit() else parameter.title.lower()
+        settings.append(f"{title} = {value_title(value) if isinstance(value, str | bool) else f'{value:,.10g}'}")
+    return listed(settings, _ALL)
+
+
+def _excluded(prepared: Prepared, is_speech: bool) -> dict[str, int]:
+    """Count the excluded tokens by reason: those that still normalize their talker, or those that do not."""
+    speech = np.zeros(len(prepared.dataset), bool)
+    speech[prepared.speech.index] = True
+    return {
+        reason.removeprefix("filter: ").removeprefix("cleaning: "): count
+        for reason, rows in prepared.excluded.items()
+        if (count := int(np.count_nonzero(speech[rows] == is_speech)))
+    }
+
+
+def _tokens_were(counts: dict[str, int]) -> str:
+    total = sum(counts.values())
+    return f"{counted(total, 'token')} {'was' if total == 1 else 'were'}"
+
+
+def _with_counts(counts: dict[str, int]) -> str:
+    return "; ".join(f"{reason} (n = {count:,})" for reason, count in counts.items())

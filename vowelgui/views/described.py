@@ -1,0 +1,138 @@
+"""The figures of a description."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from core.data.column import Column
+from core.description import Description
+from vowelgui.views.colours import vowel_colours
+from vowelgui.views.comparison import family_legend
+from vowelgui.views.dots import dot_plot
+from vowelgui.views.figure import Axis, Entry, Figure, Plot, Target
+from vowelgui.views.fitted import DASHED, Means, Rule
+from vowelgui.views.marks import Frame, Line, Mark, Points
+
+_MOST_GROUPS, _MOST_PANELS = 30, 24
+_SHAPES = ("circle", "square", "triangle", "diamond", "down", "cross")
+
+
+def variation_figure(description: Description) -> Figure:
+    """Give each source a plot, with every account's share of it."""
+    table, accounts = description.table("variation"), description.study.accounts
+    plots = []
+    for (cues, source), own in table.groupby(["cues", "source"], sort=False):
+        percent = 100 * own[["share", "ci_low", "ci_high"]].to_numpy()
+        x = Axis.around(np.append(percent, [] if source == "vowel" else [0]), "% of the variation", least=1)
+        plot = dot_plot(x, [accounts[name] for name in own["normalizer"]], percent, "{:.2f}", "")
+        y = plot.y if source == "vowel" else plot.y.unlabelled()
+        plots.append(Plot(x, y, plot.marks, "Vowels" if source == "vowel" else f"{source}", f"{cues}"))
+    used = [accounts[name] for name in table["normalizer"].unique()]
+    sources, rows = table["source"].nunique(), table["cues"].nunique()
+    legend = [*family_legend(used), Entry("95% interval over talkers", "muted", "line")]
+    return Figure(plots, (1,) * sources, legend, least_size=(130 * sources + 100, rows * (80 + 22 * len(used))))
+
+
+def means_figure(description: Description, name: str, account: str) -> Figure:
+    """Plot the first two cues' means of each group, or of each talker, around the mean of those."""
+    table, corpus = _of(description, name, account), description.corpus
+    cues, colours = list(table["cue"].unique()), vowel_colours(corpus.prepared)
+    if len(cues) < 2:
+        return Figure(message="A plot of the means takes two cues.")
+    rows = table[table["cue"] == cues[0]]
+    y, x = (table.loc[table["cue"] == cue, "mean"].to_numpy() for cue in cues[:2])
+    vowel, vowels = pd.factorize(rows["vowel"])
+    by = list(rows.columns[1 : rows.columns.get_loc("vowel")])
+    group = rows.groupby(by, sort=False).ngroup().to_numpy() if by else np.zeros(len(rows), int)
+    palette, marks, legend = [colours[each] for each in vowels], list[Mark](), list[Entry]()
+    if 0 < group.max() < len(_SHAPES):
+        for i, shape in enumerate(_SHAPES[: group.max() + 1]):
+            marks.append(Points(x[group == i], y[group == i], palette, 9, shape, vowel[group == i]))
+            legend.append(Entry(", ".join(rows[by].to_numpy()[group == i][0]), "muted", shape))
+    elif group.max():
+        marks.append(Points(x, y, palette, 5, codes=vowel, alpha=0.6))
+    middle = pd.DataFrame({"x": x, "y": y}).groupby(vowel).mean()
+    marks.append(
+        Means(middle["x"].to_numpy(), middle["y"].to_numpy(), list(vowels), palette, np.zeros(len(vowels), bool))
+    )
+    titles = [corpus.normalizer(account).axis_title(cue) for cue in cues[:2]]
+    axes = Axis.around(x, titles[1], reverse=True), Axis.around(y, titles[0], reverse=True)
+    pick = partial(_pick, x, y, rows[[*by[:3], "vowel"]].to_numpy())
+    return Figure([Plot(*axes, marks, pick=pick, zooms=True)], legend=legend)
+
+
+def areas_figure(description: Description, account: str, against: str) -> Figure:
+    """Plot each talker's area against one of the talkers' columns."""
+    areas = _of(description, "areas", account)["area"].to_numpy()
+    y = Axis.around(areas, f"Area ({description.study.accounts[account].unit}, squared)")
+    return Figure([_against(description, against, areas, y, "accent")])
+
+
+def trends_figure(description: Description, account: str, against: str, cue: str) -> Figure:
+    """Give each vowel a plot of its talkers' means against one of their columns."""
+    corpus, plots = description.corpus, []
+    colours = vowel_colours(corpus.prepared)
+    means = corpus.talker_means(corpus.values(account, cue)[:, None])[:, :_MOST_PANELS, 0]
+    # Each has its own range, of one length, so that their slopes compare.
+    span = 1.1 * np.nanmax(np.nanmax(means, 0) - np.nanmin(means, 0))
+    columns = min(means.shape[1], 5)
+    for i, (vowel, values) in enumerate(zip(corpus.prepared.tokens.vowel.names, means.T, strict=False)):
+        y = Axis.around(values, "" if i % columns else corpus.normalizer(account).axis_title(cue), least=span)
+        plots.append(_against(description, against, values, y, colours[vowel], vowel))
+    return Figure(plots, (1,) * columns, least_size=(125 * columns, 125 * -(-len(plots) // columns)))
+
+
+def mergers_figure(description: Description, account: str, against: str, measure: str, name: str) -> Figure:
+    """Give each pair and cue set a plot of each talker's overlap."""
+    table, plots = _of(description, "overlap", account), []
+    unit = description.study.accounts[account].unit
+    y = Axis(-0.03, 1.03, name + (" (1 is distinct)" if measure == "pillai" else " (1 is merged)"))
+    y = Axis.around(np.append(table[measure], 0), f"{name} ({unit})") if measure == "distance" else y
+    for (cues, first, second), own in table.groupby(["cues", "vowel_a", "vowel_b"], sort=False):
+        title = f"{first} and {second}" + (f", {cues}" if table["cues"].nunique() > 1 else "")
+        chance = own["pillai_by_chance"].median() if measure == "pillai" and own["pillai"].notna().any() else None
+        floor = [] if chance is None else [Rule(y=chance, dashes=DASHED, label="by chance")]
+        plots.append(_against(description, against, own[measure].to_numpy(), y, "accent", title, *floor))
+    columns = min(len(plots), 3)
+    plots = plots[:_MOST_PANELS]
+    return Figure(plots, (1,) * columns, least_size=(170 * columns, 150 * -(-len(plots) // columns)))
+
+
+def _against(
+    description: Description, name: str, values: np.ndarray, y: Axis, colour: str, title: str = "", *more: Mark
+) -> Plot:
+    """Plot a value for each talker against a column: a number with a straight line, or groups with their means."""
+    corpus, is_known = description.corpus, np.isfinite(values)
+    column: Column | None = corpus.talker_columns.get(name)
+    marks, caption = list(more), ""
+    if column and column.is_numeric:
+        x = column.numbers.values
+        across, both = Axis.around(x, name), is_known & np.isfinite(x)
+        if both.sum() > 2 and np.ptp(x[both]) and np.ptp(values[both]):
+            ends = np.array([x[both].min(), x[both].max()])
+            marks.append(Line(ends, np.polynomial.Polynomial.fit(x[both], values[both], 1)(ends), "text", 1.6))
+            caption = f"r = {np.corrcoef(x[both], values[both])[0, 1]:z.2f}".replace("-", "−")
+    elif column and len(column.labels.names) <= _MOST_GROUPS:
+        labels = column.labels
+        across = Axis.of_categories([each or "(empty)" for each in labels.names], name)
+        x = labels.codes + np.linspace(-0.25, 0.25, len(values))[np.random.default_rng(0).permutation(len(values))]
+        for code, mean in pd.Series(values).groupby(labels.codes).mean().items():
+            marks.append(Line(np.add(code, [-0.32, 0.32]), [mean, mean], "text", 1.6))
+    else:
+        x = np.argsort(np.argsort(values)) + 1.0
+        across = Axis.around(x[is_known], "Talkers, in order")
+    dots = Points(x, values, colour, 6 if len(values) < 300 else 3, alpha=0.7)
+    talkers = np.array(corpus.prepared.tokens.talker.names, object)[:, None]
+    return Plot(across, y, [dots, *marks], title, caption, partial(_pick, x, values, talkers))
+
+
+def _pick(x: np.ndarray, y: np.ndarray, names: np.ndarray, frame: Frame, px: float, py: float) -> Target | None:
+    gaps = np.nan_to_num(np.hypot(frame.px(x) - px, frame.py(y) - py), nan=np.inf)
+    nearest = int(np.argmin(gaps))
+    return Target(", ".join(names[nearest])) if gaps[nearest] < 10 else None
+
+
+def _of(description: Description, name: str, account: str) -> pd.DataFrame:
+    table = description.table(name)
+    return table[table["normalizer"] == account]
