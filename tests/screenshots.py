@@ -8,7 +8,7 @@ from PIL import Image
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
-from core import GLA, IdealObserver
+from core import GLA, Describing, IdealObserver
 from tests.support import ROOT, simulated
 from tests.user import User
 
@@ -80,6 +80,11 @@ def take(folder):
     user.train()
     user.tab("Further")
     save("adaptation", window.further.card.grab())
+
+    user.tab("Describe")
+    user.workspace.edit(describe=Describing(by=("group",)))
+    user.choose(window.describe.topic, "variation")
+    save("describe", window.describe.grab())
 
     path, table = folder / "simulated.txt", simulated()
     table.assign(file=table.talker + "_" + table.vowel)[["file", "F1", "F2", "duration"]].to_csv(

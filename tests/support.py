@@ -52,6 +52,35 @@ def simulated(talkers=6, vowels=4, repeats=6, seed=0):
     return table.assign(**dict(zip(("F0", "F1", "F2", "F3", "duration"), values.T.round(1), strict=True)))
 
 
+def talkers_of(table):
+    """A simulated table of these tokens' talkers."""
+    names = table.talker.unique()
+    years = np.random.default_rng(1).integers(1900, 2000, len(names))
+    return pd.DataFrame({"talker": names, "sex": np.resize(["f", "m"], len(names)), "born": years})
+
+
+def uneven(talkers=12, seed=0):
+    """Simulated tokens with skewed counts, talkers who lack vowels, words, and a few missing formants."""
+    rng = np.random.default_rng(seed)
+    table = simulated(talkers, 6, 40, seed)
+    chance = rng.uniform(0.15, 1, 6 * talkers) * (rng.random(6 * talkers) > 0.08)
+    table = table[rng.random(len(table)) < chance[table.index // 40]].reset_index(drop=True)
+    words = rng.choice(["the", "and", "man", "sand", "it's", "of"], len(table))
+    return table.assign(word=words, F2=table.F2.where(rng.random(len(table)) > 0.02))
+
+
+def r_table(folder, script, **tables):
+    """The data frame that an R script ends with. It has each table under its name."""
+    for name, table in tables.items():
+        table.to_csv(Path(folder, f"{name}.csv"), index=False)
+    reading = "".join(f'{name} <- read.csv("{name}.csv", encoding = "UTF-8"); ' for name in tables)
+    Path(folder, "script.R").write_text(f'{reading}write.csv({{{script}}}, "found.csv", row.names = FALSE)', "utf-8")
+    subprocess.run(
+        ["Rscript", "script.R"], cwd=folder, check=True, capture_output=True, env=os.environ | {"LC_ALL": "C.UTF-8"}
+    )
+    return pd.read_csv(Path(folder, "found.csv"))
+
+
 def in_long_form(table, points=(20, 50, 80)):
     """A row per time point, with the table's values at 50 and a linear glide."""
     parts = [

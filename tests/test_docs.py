@@ -6,7 +6,24 @@ import shlex
 import msgspec
 import pytest
 
-from core import ACCOUNTS, GLA, Filter, IdealObserver, Preparation, Source, Split, Study, limits, read_study, run
+from core import (
+    ACCOUNTS,
+    GLA,
+    Cut,
+    Describing,
+    Filter,
+    IdealObserver,
+    Join,
+    OwnAccount,
+    Preparation,
+    Recode,
+    Source,
+    Split,
+    Study,
+    limits,
+    read_study,
+    run,
+)
 from tests.support import ROOT
 from vowelgui.cli import main
 
@@ -42,15 +59,28 @@ def test_the_commands_run():
         for line in block.splitlines()
     ]
     commands = [words[1:] for words in (shlex.split(line, comments=True) for line in lines) if len(words) > 2]
-    assert len(commands) == 9
-    assert [main(command) for command in commands] == [0] * 9
+    assert len(commands) == 11
+    assert [main(command) for command in commands] == [0] * len(commands)
 
 
 def test_the_example_study_runs_and_every_key_is_listed(write):
     assert len(run(read_study(write(blocks("docs/studies.md", "toml")[0], "study.toml"))).summary) == 18
     keys = {
         field.name
-        for part in (Study, Source, Preparation, Filter, Split, GLA, IdealObserver)
+        for part in (
+            Study,
+            Source,
+            Preparation,
+            Filter,
+            Split,
+            GLA,
+            IdealObserver,
+            Join,
+            Cut,
+            Recode,
+            OwnAccount,
+            Describing,
+        )
         for field in msgspec.structs.fields(part)
     }
     assert keys <= set(re.findall(r"`\[*(\w+)\]*`", text("docs/studies.md")))

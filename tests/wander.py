@@ -31,7 +31,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tests.support import in_long_form, simulated
+from tests.support import in_long_form, simulated, talkers_of
 from tests.user import LEFT, User, wait
 from vowelgui.panels.vowel_row import Badges
 
@@ -196,6 +196,7 @@ def write_tables(folder):
         "one talker": simulated(1, 3, 2).replace({"i": "$\\x$", "a": "<i>"}),
         "one vowel": simulated(3, 1, 3),
         "responses": plain.head(30).assign(talker="synth", response="i"),
+        "talkers": talkers_of(plain).rename(columns={"sex": "<i>"}),
         "unclear": plain.rename(columns={"F1": "first", "talker": "who"}),
     }
     for name, table in tables.items():

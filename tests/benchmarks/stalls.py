@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tests.benchmarks.measuring import apart, peak_mb
-from tests.support import ROOT, in_long_form, simulated
+from tests.support import ROOT, in_long_form, simulated, talkers_of
 
 # A table, and the study's changes as command-line options.
 CASES = {
@@ -47,6 +47,7 @@ def through_the_window(path, options):
     from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QApplication, QFileDialog
 
+    from core import Describing
     from tests.user import LEFT, User, wait
 
     application, folder, steps, ticks = QApplication([]), Path(path).parent, {}, []
@@ -135,7 +136,33 @@ def through_the_window(path, options):
     with step("select all"):
         window.data.table.selectAll()
     with step("filter"):
-        user.untick("talker", "t1")
+        user.untick("vowel", "u" if "u" in user.document.dataset.vowel.names else "ɛ")
+    with step("join"):
+        user.drop(Path(path).with_suffix(".talkers.csv"))
+    with step("cut"):
+        user.menu("Cut", window.datasets.additions.menu)
+        user.accept()
+    with step("recode"):
+        user.menu("Recode", window.datasets.additions.menu)
+        rule = user.dialog().editors[0]
+        user.click(rule.vowels)
+        user.tick("ɛ")
+        user.accept()
+        user.type(rule.to, "E")
+        user.accept()
+    with step("test talkers"):
+        user.choose(user.selector.split, "named")
+        user.sort_by(user.dialog().view, "born")
+        user.click(user.dialog().alternate)
+        user.accept()
+    user.workspace.edit(describe=Describing(by=("sex", "born"), pairs=(("i", "a"),)))
+    with step("describe"):
+        user.tab("Describe")
+    for topic in list(window.describe.topic.options)[1:]:
+        with step(topic):
+            user.choose(window.describe.topic, topic)
+    with step("export description"):
+        export(window.exports.description, f"{Path(path).stem} description")
     # Or the next window would stop to offer this one's unsaved work.
     user.leave()
     return steps
@@ -144,7 +171,8 @@ def through_the_window(path, options):
 def stalls(folder):
     for i, (name, (table, options)) in enumerate(CASES.items()):
         path = str(folder / f"case{i}.csv")
-        table().to_csv(path, index=False)
+        (tokens := table()).to_csv(path, index=False)
+        talkers_of(tokens).to_csv(Path(path).with_suffix(".talkers.csv"), index=False)
         start = time.perf_counter()
         command = [sys.executable, "-m", "vowelgui", "evaluate", path, "-o", folder / "out", *options.split()]
         subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)

@@ -2,13 +2,31 @@ import shutil
 
 import pytest
 
-from core import GLA, Filter, IdealObserver, InputError, Preparation, Split, Study, load, read_study, run, save_study
+from core import (
+    GLA,
+    Cut,
+    Describing,
+    Filter,
+    IdealObserver,
+    InputError,
+    Join,
+    OwnAccount,
+    Preparation,
+    Recode,
+    Split,
+    Study,
+    load,
+    read_study,
+    run,
+    save_study,
+)
 from core.data.exclusions import TokenMark
 from core.errors import DataChanged
 from core.study.view import View, Zoom
 from tests.support import ROOT, source
 
 # format_N.toml hold these studies, with every setting away from its default. All must open in every later release.
+HERE = ROOT / "tests" / "core"
 AS_THEN = {"stack": "no", "doubts": "note"}
 FORMAT_1 = Study(
     counting="tokens",
@@ -88,12 +106,30 @@ FORMAT_2 = FORMAT_1.replace(
     ),
     split=FORMAT_1.split.replace(women=("1",), men=("2", "3")),
 )
-EVERYTHING = FORMAT_2.replace(data=FORMAT_2.data.replace(stack="yes", sheet="all"))
+EVERYTHING = FORMAT_2.replace(
+    data=FORMAT_2.data.replace(
+        stack="yes",
+        sheet="all",
+        joins=(
+            Join(
+                file=str(HERE / "talkers.xlsx"), on="talker", key="id", sheet="s", encoding="cp1252", checksum="1" * 64
+            ),
+        ),
+        cuts=(Cut(column="yob", edges=(1900, 1950.5)),),
+        recodes=(Recode(to="BAN", vowels=("AE",), where=(Filter(column="next", keep=("M", "N")),)),),
+    ),
+    own_accounts=(
+        OwnAccount(name="mine", scale="erb", location="median", spread="range"),
+        OwnAccount(name="both", chain=("mine", "lobanov")),
+    ),
+    describe=Describing(by=("sex", "yob"), pairs=(("i", "ɪ"), ("e", "ɛ"))),
+)
 
 
 def test_a_study_survives_saving(tmp_path):
-    save_study(EVERYTHING, tmp_path / "a.toml")
-    assert read_study(tmp_path / "a.toml") == EVERYTHING
+    study = EVERYTHING.with_files(lambda file, _: file.replace(str(HERE), str(tmp_path)))
+    save_study(study, tmp_path / "a.toml")
+    assert read_study(tmp_path / "a.toml") == study
 
 
 @pytest.mark.parametrize(("number", "study"), [(1, FORMAT_1), (2, FORMAT_2), (3, EVERYTHING)], ids="123")

@@ -99,7 +99,7 @@ def test_cleaning_renames_averages_and_requires(new_user, write):
     QTest.keyClicks(table.focusWidget(), "i")
     user.accept()
     user.click(datasets.points)
-    user.click_item(user.dialog().list, user.dialog().items[2], tick=True)
+    user.tick("80")
     user.accept()
     user.type(datasets.form.fields["outlier_distance"], "2")
     preparation = user.document.prepared.preparation

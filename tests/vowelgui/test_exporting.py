@@ -78,10 +78,11 @@ def test_a_selection_is_not_exported_and_a_cancelled_export_leaves_no_warning(us
 def test_every_figure_exports_in_every_format(user):
     user.workspace.edit(adaptation=(3, 9), overlap=("i", "ɪ"))
     user.train()
-    for tab in ("Compare", "Data", "Further"):
+    for tab in ("Compare", "Data", "Further", "Describe"):
         user.tab(tab)
+    user.choose(user.window.describe.topic, "variation")
     cards = user.window.findChildren(Card)
-    assert len(cards) == 8
+    assert len(cards) == 9
     for figure in (card.chart.zoomed_figure() for card in cards):
         png, svg, pdf = (figure_bytes(figure, kind) for kind in ("png", "svg", "pdf"))
         assert png.startswith(b"\x89PNG") and pdf.startswith(b"%PDF") and figure.legend[0].label in svg_texts(svg)

@@ -6,6 +6,7 @@ import pytest
 from core import read_study
 from tests.support import shared, simulated
 from tests.vowelgui.test_data import click_header, click_row
+from vowelgui.window import FURTHER
 
 
 def test_save_quit_move_reopen_and_get_the_same_numbers(new_user, write, will_pick, tmp_path):
@@ -15,7 +16,7 @@ def test_save_quit_move_reopen_and_get_the_same_numbers(new_user, write, will_pi
     user.click(user.selector.design_fold.button)
     user.type(user.selector.study_form.fields["seed"], "12")
     user.choose(user.selector.split, "named")
-    user.click_item(user.dialog().list, user.dialog().items[1], tick=True)
+    user.tick("t1")
     user.accept()
     user.train()
     will_pick(tmp_path / "first" / "mine")
@@ -103,7 +104,7 @@ def test_the_swedish_replication_from_the_study_menu(user, will_pick):
 @pytest.mark.parametrize("model", ["gla", "ideal-observer"])
 def test_the_further_analyses_each_have_a_figure_and_a_table(new_user, clean_file, write, will_pick, model):
     user = new_user(clean_file)
-    assert not user.window.tabs.isTabVisible(3)
+    assert not user.window.tabs.isTabVisible(FURTHER)
     if model != "gla":
         user.click(user.selector.listeners.boxes["gla"])
     user.click(user.selector.analyses_fold.button)

@@ -75,7 +75,10 @@ class ChecklistDialog(QDialog):
         self.all = link("Tick all", partial(self._tick_shown, [True]), "All that the search has left")
         self.none = link("None", partial(self._tick_shown, [False]), "Untick all that the search has left")
         self.alternate = link("Every second", partial(self._tick_shown, [False, True]), "In the order shown")
-        self.pasted, self.outcome = QPlainTextEdit(placeholderText="A list, such as stop words"), label(wraps=True)
+        self.pasted, self.outcome = (
+            QPlainTextEdit(placeholderText="Or paste a list, such as of stop words"),
+            label(wraps=True),
+        )
         self.pasted.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 10)
         self.paste = link("Paste", lambda: self.pasted.setPlainText(QGuiApplication.clipboard().text()))
         self.untick_listed = link("Untick these", partial(self._tick_listed, False))
@@ -83,9 +86,11 @@ class ChecklistDialog(QDialog):
         listing = holding(column(self.pasted, row(self.paste, STRETCH, self.untick_listed, self.tick_listed)))
         shortcuts = row(self.all, self.none, self.alternate, STRETCH, self.count)
         parts = label(advice, wraps=True), self.search, self.view, shortcuts, listing, self.outcome
-        self.setLayout(column(*parts, buttons(self, "OK"), spacing=6, margin=12))
-        for widget in (self.search, listing):
-            widget.setVisible(len(names) > _FEW)
+        layout = column(*parts, buttons(self, "OK"), spacing=6, margin=12)
+        layout.setStretchFactor(self.view, 1)
+        self.setLayout(layout)
+        self.search.setVisible(len(names) > _FEW or self._table.num_columns > 2)
+        listing.setVisible(len(names) > _FEW)
         self.outcome.hide()
         self.resize(420, 560 if len(names) > _FEW else 340)
         self.search.textChanged.connect(self._find)

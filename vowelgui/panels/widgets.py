@@ -110,6 +110,7 @@ def splitter(name: str, vertical: bool, shares: dict[QWidget, int]) -> QSplitter
 def buttons(dialog: QDialog, accept: str) -> QDialogButtonBox:
     box = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel, dialog)
     box.button(QDialogButtonBox.StandardButton.Ok).setText(accept)
+    box.button(QDialogButtonBox.StandardButton.Ok).setDefault(True)
     box.accepted.connect(dialog.accept)
     box.rejected.connect(dialog.reject)
     dialog.finished.connect(dialog.deleteLater)

@@ -26,7 +26,7 @@ class Describe(Tab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._asked: Question | None = None
-        self.topic, self.account = Choice("What to describe", 20), Choice("The normalizer to show", 10)
+        self.topic, self.account = Choice("What to describe", 23), Choice("The normalizer to show", 10)
         self.topic.offer(TOPICS)
         self.measure, self.against = Choice("What to plot", 10), Choice("The talkers' column to plot against", 10)
         self.by_menu, self.pairs_menu = QMenu(self), QMenu(self)

@@ -1,5 +1,6 @@
 """The figures of a description."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -46,13 +47,17 @@ def means_figure(description: Description, name: str, account: str) -> Figure:
     by = list(rows.columns[1 : rows.columns.get_loc("vowel")])
     group = rows.groupby(by, sort=False).ngroup().to_numpy() if by else np.zeros(len(rows), int)
     palette, marks, legend = [colours[each] for each in vowels], list[Mark](), list[Entry]()
+    middle = pd.DataFrame({"x": x, "y": y}).groupby(vowel).mean()
     if 0 < group.max() < len(_SHAPES):
+        ties = (
+            np.column_stack([own, middle[name].to_numpy()[vowel], own * np.nan]) for name, own in (("x", x), ("y", y))
+        )
+        marks.append(Line(next(ties).ravel(), next(ties).ravel(), "border"))
         for i, shape in enumerate(_SHAPES[: group.max() + 1]):
             marks.append(Points(x[group == i], y[group == i], palette, 9, shape, vowel[group == i]))
             legend.append(Entry(", ".join(rows[by].to_numpy()[group == i][0]), "muted", shape))
     elif group.max():
         marks.append(Points(x, y, palette, 5, codes=vowel, alpha=0.6))
-    middle = pd.DataFrame({"x": x, "y": y}).groupby(vowel).mean()
     marks.append(
         Means(middle["x"].to_numpy(), middle["y"].to_numpy(), list(vowels), palette, np.zeros(len(vowels), bool))
     )
@@ -66,7 +71,7 @@ def areas_figure(description: Description, account: str, against: str) -> Figure
     """Plot each talker's area against one of the talkers' columns."""
     areas = _of(description, "areas", account)["area"].to_numpy()
     y = Axis.around(areas, f"Area ({description.study.accounts[account].unit}, squared)")
-    return Figure([_against(description, against, areas, y, "accent")])
+    return Figure([_against(description, against, areas, y, "below")])
 
 
 def trends_figure(description: Description, account: str, against: str, cue: str) -> Figure:
@@ -76,11 +81,12 @@ def trends_figure(description: Description, account: str, against: str, cue: str
     means = corpus.talker_means(corpus.values(account, cue)[:, None])[:, :_MOST_PANELS, 0]
     # Each has its own range, of one length, so that their slopes compare.
     span = 1.1 * np.nanmax(np.nanmax(means, 0) - np.nanmin(means, 0))
-    columns = min(means.shape[1], 5)
+    columns = min(-(-means.shape[1] // 2), 6)
     for i, (vowel, values) in enumerate(zip(corpus.prepared.tokens.vowel.names, means.T, strict=False)):
         y = Axis.around(values, "" if i % columns else corpus.normalizer(account).axis_title(cue), least=span)
-        plots.append(_against(description, against, values, y, colours[vowel], vowel))
-    return Figure(plots, (1,) * columns, least_size=(125 * columns, 125 * -(-len(plots) // columns)))
+        plot = _against(description, against, values, y, colours[vowel], vowel)
+        plots.append(plot if i + columns >= means.shape[1] else replace(plot, x=plot.x.unlabelled()))
+    return Figure(plots, (1,) * columns, least_size=(115 * columns, 125 * -(-len(plots) // columns)))
 
 
 def mergers_figure(description: Description, account: str, against: str, measure: str, name: str) -> Figure:
@@ -92,11 +98,17 @@ def mergers_figure(description: Description, account: str, against: str, measure
     for (cues, first, second), own in table.groupby(["cues", "vowel_a", "vowel_b"], sort=False):
         title = f"{first} and {second}" + (f", {cues}" if table["cues"].nunique() > 1 else "")
         chance = own["pillai_by_chance"].median() if measure == "pillai" and own["pillai"].notna().any() else None
-        floor = [] if chance is None else [Rule(y=chance, dashes=DASHED, label="by chance")]
-        plots.append(_against(description, against, own[measure].to_numpy(), y, "accent", title, *floor))
+        floor = [] if chance is None else [Rule(y=chance, dashes=DASHED)]
+        plots.append(_against(description, against, own[measure].to_numpy(), y, "below", title, *floor))
     columns = min(len(plots), 3)
     plots = plots[:_MOST_PANELS]
-    return Figure(plots, (1,) * columns, least_size=(170 * columns, 150 * -(-len(plots) // columns)))
+    legend = [Entry("a talker", "below"), Entry("by chance", "muted", "line", dashes=DASHED)]
+    return Figure(
+        plots,
+        (1,) * columns,
+        legend if measure == "pillai" else (),
+        least_size=(170 * columns, 150 * -(-len(plots) // columns)),
+    )
 
 
 def _against(
