@@ -38,8 +38,8 @@ X11_LIBRARIES = {
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
 }
 LIBRARIES = (
-    "chardet", "matplotlib", "msgspec", "numba", "numpy", "pandas", "platformdirs", "pyarrow", "pyqtgraph",
-    "PySide6", "python_calamine", "rdata", "scipy", "tomli_w", "xlsxwriter",
+    "chardet", "contourpy", "fontTools", "matplotlib", "msgspec", "numba", "numpy", "pandas", "PIL", "platformdirs",
+    "pyarrow", "pyqtgraph", "PySide6", "python_calamine", "rdata", "scipy", "tomli_w", "xlsxwriter",
 )  # fmt: skip
 COMMANDS = ("inspect", "normalize", "describe", "evaluate", "run", "replicate", "-h", "--help", "--version")
 

@@ -21,6 +21,7 @@ _HOMES = {
     "core.normalization": ("ACCOUNTS", "OwnAccount"),
     "core.runner": ("run",),
     "core.study": ("Describing", "Split", "Study"),
+    "core.study.figures": ("FigureSpec",),
     "core.study.file": ("read_study", "save_study"),
 }
 __all__ = [name for names in _HOMES.values() for name in names]

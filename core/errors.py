@@ -32,7 +32,7 @@ class NeedsResponsesMapping(NeedsMapping):
 
 
 class NoFormants(NeedsMapping):
-    """A table has no header that so much as mentions a formant. It may be one of talkers, to be joined."""
+    """A table has no header that so much as mentions F1 or F2. It may be one of talkers, to be joined."""
 
     def __init__(self, message: str, file: str) -> None:
         super().__init__(message)

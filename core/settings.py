@@ -32,6 +32,7 @@ _VALUE_TITLES = {
     "z": "z-scored",
     "erb": "ERB",
     "sd": "SD",
+    **{ending: ending.upper() for ending in ("pdf", "svg", "png", "tiff")},
 }
 
 

@@ -1,10 +1,10 @@
-"""Example data, the papers' studies and the icon. CREDITS.md says whose the data are."""
+"""Example data, the papers' studies, the fonts and the icon. CREDITS.md says whose the data are."""
 
 from pathlib import Path
 from typing import NamedTuple
 
 FOLDER = Path(__file__).parent
-STUDIES = FOLDER / "studies"
+STUDIES, FONTS = FOLDER / "studies", FOLDER / "fonts"
 ICON, TICK = FOLDER / "icon.svg", FOLDER / "tick.svg"
 
 

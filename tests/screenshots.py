@@ -8,7 +8,7 @@ from PIL import Image
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
-from core import GLA, Describing, IdealObserver
+from core import GLA, Describing, IdealObserver, Study
 from tests.support import ROOT, simulated
 from tests.user import User
 
@@ -85,6 +85,18 @@ def take(folder):
     user.workspace.edit(describe=Describing(by=("group",)))
     user.choose(window.describe.topic, "variation")
     save("describe", window.describe.grab())
+
+    user.workspace.edit(normalizers=Study().normalizers, models=(GLA(),), adaptation=())
+    user.train()
+    user.tab("Figures")
+    window.resize(1500, 760)
+    user.settle()
+    save("gallery", window.figures.grab())
+    user.click_item(window.figures.gallery, window.figures.gallery.item(7))
+    user.choose(window.figures.form.choices["colour"], "group")
+    window.resize(1280, 680)
+    user.settle()
+    save("figure", window.figures.grab())
 
     path, table = folder / "simulated.txt", simulated()
     table.assign(file=table.talker + "_" + table.vowel)[["file", "F1", "F2", "duration"]].to_csv(

@@ -11,6 +11,7 @@ from core import (
     GLA,
     Cut,
     Describing,
+    FigureSpec,
     Filter,
     IdealObserver,
     Join,
@@ -80,6 +81,7 @@ def test_the_example_study_runs_and_every_key_is_listed(write):
             Recode,
             OwnAccount,
             Describing,
+            FigureSpec,
         )
         for field in msgspec.structs.fields(part)
     }

@@ -18,4 +18,4 @@ def test_a_missing_qt_library_gives_the_exact_command(monkeypatch):
 def test_main_py_checks_for_every_library_that_the_project_needs():
     needed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
     names = {re.split(">|-Essentials", each)[0].lower().replace("-", "_") for each in needed}
-    assert names == {module.lower() for module in launch.LIBRARIES}
+    assert names == {module.lower().replace("pil", "pillow") for module in launch.LIBRARIES}

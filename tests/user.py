@@ -107,6 +107,10 @@ class User:
             QTest.keyClick(field, Qt.Key.Key_Tab)
             self.settle()
 
+    def type_in_cell(self, table, row, text):
+        QTest.mouseClick(table.viewport(), LEFT, pos=table.visualItemRect(table.item(row, 1)).center())
+        QTest.keyClicks(table.focusWidget(), text)
+
     def press(self, keys, settle=True):
         self.window.activateWindow()
         wait_until(self.window.isActiveWindow)
@@ -164,8 +168,8 @@ class User:
     def drop(self, *paths):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-        for kind, place in ((QDragEnterEvent, QPoint(500, 300)), (QDropEvent, QPointF(500, 300))):
-            event = kind(place, Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
+        for kind in (QDragEnterEvent, QDropEvent):
+            event = kind(QPointF(500, 300), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
             QApplication.sendEvent(self.window, event)
         self.settle()
 

@@ -11,6 +11,7 @@ CHOICES = ("system", "light", "dark")
 
 _STYLE = """
 QFrame#card {{ background: {ground}; border: 1px solid {border}; border-radius: 6px; }}
+QWidget#desk {{ background: {border}; }}
 QLabel#heading {{ font-weight: bold; }}
 QLabel#muted {{ color: {muted}; }}
 QFrame#banner {{ background: {warning}; border-radius: 5px; }}

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from core.errors import InputError, WouldReplace
 from core.export.readable import Readable
 from core.monitor import Monitor
 from core.study import Study
+from core.study.figures import FigureSpec, FileKind, file_stem
 from core.study.places import checksum_of
 from core.writing import Content, check_writable, is_among, write_files
 from vowelgui.panels.card import Card
@@ -17,9 +18,12 @@ from vowelgui.panels.dialogs import FigureSize
 from vowelgui.prompts import Prompts
 from vowelgui.state import Document, Workspace
 from vowelgui.state.jobs import Job, explain
+from vowelgui.views.figure import Figure
 from vowelgui.views.marks import PIXELS_PER_INCH
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from core.export.normalized import Points
 
 _PIXELS_PER_CM = PIXELS_PER_INCH / 2.54
@@ -44,7 +48,10 @@ class Exports:
         results = replace(results, study=results.study.presented_as(document.study.replace(view=document.view)))
 
         def export(monitor: Monitor, may_replace: bool) -> list[str]:
-            return export_folder(results, folder, extras, monitor, may_replace, sources)
+            from vowelgui.paper.saved_figures import figure_files
+
+            figures, notes = figure_files(results.study, results.design.prepared, results, monitor)
+            return export_folder(results, folder, extras, monitor, may_replace, sources, figures) + notes
 
         self._into_folder(folder, export, partial(self._follow_own_file, document, folder, trained))
 
@@ -88,14 +95,17 @@ class Exports:
         if not (document and (folder := self.prompts.folder("Export the description into"))):
             return
         study, dataset = document.study, document.dataset
-        design = document.results.design if document.results and not document.stale else None
+        results = None if document.stale else document.results
 
         def export(monitor: Monitor, may_replace: bool) -> list[str]:
             from core.description import describe
             from core.export.described import export_description
+            from vowelgui.paper.saved_figures import figure_files
 
             described = describe(study.replace(view=document.view), dataset, monitor, lenient=True)
-            return export_description(described, folder, replace=may_replace, protected=sources, design=design)
+            figures, notes = figure_files(described.study, described.corpus.prepared, results, monitor)
+            design = results.design if results else None
+            return export_description(described, folder, False, may_replace, sources, design, figures) + notes
 
         self._into_folder(folder, export, partial(self._follow_own_file, document, folder, study))
 
@@ -106,18 +116,31 @@ class Exports:
     def figure(self, card: Card) -> None:
         figure, name = card.chart.zoomed_figure(), card.heading.text().lower().replace("'", "").replace(" ", "_")
 
-        def make(path: Path, size: tuple[float, float], dpi: int, monitor: Monitor) -> tuple[Content, list[str]]:
-            from vowelgui.paper.saving import write_figure
-
-            return partial(write_figure, figure, path.suffix.lower().lstrip("."), size, dpi, monitor), []
-
         def save(kind: str, width: float, height: float, dpi: int) -> None:
-            if path := self._choose("Export figure", f"{name}.{kind}", (".png", ".svg", ".pdf")):
-                self._into_file(path, partial(make, path, (width * _PIXELS_PER_CM, height * _PIXELS_PER_CM), dpi))
+            self.drawn(figure, FigureSpec(name=name, width=width, height=height, dpi=dpi).replace(file=kind))
 
         sizes = zip(figure.print_size, figure.least_size, strict=True)
         width, height = (round(max(usual, least / _PIXELS_PER_CM + 1)) for usual, least in sizes)
         FigureSize(self.prompts.window, width, height, save).open()
+
+    def drawn(self, figure: Figure, spec: FigureSpec) -> None:
+        """Export a figure as its spec says, or as the kind of file whose ending the user types."""
+
+        def make(path: Path, monitor: Monitor) -> tuple[Content, list[str]]:
+            from vowelgui.paper.saving import write_figure
+
+            kind = {".tif": "tiff"}.get(path.suffix.lower(), path.suffix.lower()[1:])
+            return partial(write_figure, figure, spec.replace(file=kind), monitor), []
+
+        endings = (*(f".{kind}" for kind in get_args(FileKind)), ".tif")
+        if path := self._choose("Export figure", f"{file_stem(spec.name)}.{spec.file}", endings):
+            self._into_file(path, partial(make, path))
+
+    def behind_figure(self, table: "pd.DataFrame", name: str) -> None:
+        from core.export.spreadsheets import write_csv
+
+        if path := self._choose("Export the figure's table", f"{file_stem(name)}.csv"):
+            self._into_file(path, lambda monitor: (partial(write_csv, [table], monitor=monitor), []))
 
     def _follow_own_file(self, document: Document, folder: Path, written: Study) -> None:
         """An export's study may be the very file that the document came from."""

@@ -186,7 +186,7 @@ class Menus:
 
     def _view(self, menu: QMenu) -> None:
         parts = self.parts
-        for i, name in enumerate(("Learn", "Compare", "Data", "Describe")):
+        for i, name in enumerate(("Learn", "Compare", "Data", "Describe", "Figures")):
             self._add(menu, name, partial(parts.tabs.setCurrentIndex, i), f"Ctrl+{i + 1}")
         menu.addSeparator()
         self._add(menu, "Hide side &panels", parts.toggle_panels, "F9").setCheckable(True)

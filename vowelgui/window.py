@@ -24,11 +24,12 @@ from vowelgui.state import Workspace
 from vowelgui.tabs.compare import Compare
 from vowelgui.tabs.data import Data
 from vowelgui.tabs.describe import Describe
+from vowelgui.tabs.figures import Figures
 from vowelgui.tabs.further import Further
 from vowelgui.tabs.learn import Learn
 
 _TITLE_BAR = 40
-LEARN, COMPARE, DATA, DESCRIBE, FURTHER = range(5)
+LEARN, COMPARE, DATA, DESCRIBE, FIGURES, FURTHER = range(6)
 
 
 class Window(QMainWindow):
@@ -48,10 +49,10 @@ class Window(QMainWindow):
 
         self.datasets = Datasets(workspace)
         self.learn, self.compare, self.further = Learn(workspace), Compare(workspace), Further(workspace)
-        self.data, self.describe = Data(workspace), Describe(workspace)
+        self.data, self.describe, self.figures = Data(workspace), Describe(workspace), Figures(workspace)
         self.selector = Selector(workspace)
         self.tabs = QTabWidget()
-        tabs = self.learn, self.compare, self.data, self.describe, self.further
+        tabs = self.learn, self.compare, self.data, self.describe, self.figures, self.further
         for tab in tabs:
             self.tabs.addTab(tab, type(tab).__name__)
         self.message, self.outdated = Banner(closable=True), Banner()
@@ -80,6 +81,9 @@ class Window(QMainWindow):
         self.selector.analyses.responses_wanted.connect(self.documents.choose_responses)
         self.datasets.additions.join_wanted.connect(self.documents.choose_join)
         self.describe.export_wanted.connect(self.exports.description)
+        self.figures.export_wanted.connect(self.exports.drawn)
+        self.figures.table_wanted.connect(self.exports.behind_figure)
+        self.tabs.currentChanged.connect(self._place_selector)
         for tools in self.tabs.findChildren(TableTools):
             tools.latex_wanted.connect(self.exports.latex)
             tools.copied.connect(partial(self.exports.tell, "Copied the table"))
@@ -108,8 +112,8 @@ class Window(QMainWindow):
         apply_theme(self, choice)
 
     def toggle_panels(self) -> None:
-        for panel in (self.datasets, self.selector):
-            panel.setVisible(panel.isHidden())
+        self.datasets.setVisible(self.datasets.isHidden())
+        self._place_selector()
 
     def toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
@@ -152,6 +156,10 @@ class Window(QMainWindow):
             if isinstance(state := self.settings.value(f"splitters/{part.objectName()}"), QByteArray):
                 part.restoreState(state)
 
+    def _place_selector(self) -> None:
+        """A figure's own controls take the place of the study's."""
+        self.selector.setHidden(self.datasets.isHidden() or self.tabs.currentIndex() == FIGURES)
+
     def _follow_system(self) -> None:
         apply_theme(self, str(self.settings.value("theme", "system")))
 
@@ -163,7 +171,8 @@ class Window(QMainWindow):
         study = self.workspace.study
         self.message.hide()
         is_worth_watching = any(model.stochastic for model in study.models) and not study.published
-        if study.published or self.tabs.currentIndex() in (DATA, DESCRIBE):
+        tab = self.tabs.currentIndex()
+        if (study.published and tab != FIGURES) or tab in (DATA, DESCRIBE):
             self.tabs.setCurrentIndex(LEARN if is_worth_watching else COMPARE)
 
     def _cancel(self) -> None:

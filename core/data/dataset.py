@@ -84,7 +84,8 @@ class Dataset:
     def with_columns(self, columns: dict[str, pa.ChunkedArray], note: str) -> "Dataset":
         """Return it with more columns, and a note on where they come from."""
         table, added = self.table | columns, (*self.added, note)
-        return replace(self, table=table, added=added, _columns=dict(self._columns), _derived={}, _cues={})
+        typed = {name: column for name, column in self._columns.items() if name not in columns}
+        return replace(self, table=table, added=added, _columns=typed, _derived={}, _cues={})
 
     def column(self, name: str) -> Column:
         """Return a role's or a column's cells, typed. The name may be in the notation of `core.data.notation`."""
@@ -123,6 +124,12 @@ class Dataset:
             for name in self.filled_columns
             if _is_same_within(self.table[name], firsts[self.talker.codes])
         }
+
+    @cached_property
+    def telling_columns(self) -> list[str]:
+        """Those of the talkers' columns in which they differ, the numbers first."""
+        names = (name for name, column in self.talker_columns.items() if column.distinct > 1)
+        return sorted(names, key=lambda name: (name not in self.other_cues, self.talker_columns[name].has_few_values))
 
     @cached_property
     def other_cues(self) -> list[str]:

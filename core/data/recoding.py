@@ -10,9 +10,18 @@ from core.data.additions import Cut, Recode
 from core.data.dataset import Dataset
 from core.data.labels import Labels, tidy
 from core.data.matching import rejected_by
+from core.data.rules import Filter
 from core.data.tokens import Tokens
 from core.errors import InputError, NoSuchValue
 from core.words import counted, listed, quoted
+
+
+def even_cut(name: str, dataset: Dataset) -> Cut:
+    """Cut a column at round numbers that part the talkers, or else the tokens, about evenly in three."""
+    values = dataset.talker_columns.get(name, dataset.column(name)).numbers.values
+    decimals = int(1 - np.floor(np.log10(np.nanstd(values) or 1)))
+    decimals = decimals if np.nansum(values % 1) else min(decimals, 0)
+    return Cut(column=name, edges=tuple(np.unique(np.nanquantile(values, [1 / 3, 2 / 3]).round(decimals)).tolist()))
 
 
 def groups_of(cut: Cut, dataset: Dataset) -> Labels:
@@ -39,7 +48,7 @@ def caught_by(rule: Recode, dataset: Dataset) -> np.ndarray:
     names = [name for name in dataset.vowel.names if not wanted or {name, transcription.strip_stress(name)} & wanted]
     caught, tokens = dataset.vowel.among(names), Tokens.of(dataset, dataset.vowel, ())
     for condition in rule.where:
-        caught &= ~rejected_by(condition, tokens, must_occur=False)
+        caught &= ~rejected_by(_in_its_case(condition, dataset), tokens, must_occur=False)
     return caught
 
 
@@ -79,11 +88,18 @@ def _rule_of_each_token(dataset: Dataset, rules: Sequence[Recode]) -> np.ndarray
     return first
 
 
+def _in_its_case(condition: Filter, dataset: Dataset) -> Filter:
+    """Put a condition's values in capitals if its column is, as FAVE's words are. Elsewhere N and n may differ."""
+    if not (condition.keep or condition.drop) or not "".join(dataset.labels(condition.column).names).isupper():
+        return condition
+    return condition.replace(keep=tuple(map(str.upper, condition.keep)), drop=tuple(map(str.upper, condition.drop)))
+
+
 def _absent_values(rule: Recode, dataset: Dataset) -> list[str]:
     """List the vowels and values of a rule that no token has. They may be mistyped."""
     vowels = {*dataset.vowel.names, *map(transcription.strip_stress, dataset.vowel.names)}
     absent = [name for name in rule.vowels if tidy(name) not in vowels]
-    for condition in (each for each in rule.where if each.keep or each.drop):
+    for condition in (_in_its_case(each, dataset) for each in rule.where if each.keep or each.drop):
         values = set(dataset.labels(condition.column).names)
         absent += [name for name in (*condition.keep, *condition.drop) if tidy(name) not in values]
     return absent

@@ -15,11 +15,12 @@ from core.errors import Unsupported
 from core.groups import mean_by
 from core.monitor import Monitor
 from core.normalization import Normalizer
+from core.reading.headers import named
 from core.study import Study
 from core.tables import Columns
 from core.words import counted
 
-_MOST_USUAL_SOURCES = 3
+_MOST_CODES = 4
 
 
 class Values(NamedTuple):
@@ -63,14 +64,15 @@ class Corpus:
 
     @cached_property
     def sources(self) -> list[str]:
-        """The columns whose share of the variation is wanted: those named, or else the few that all talkers have."""
+        """The columns whose share of the variation is wanted: those named, or else anatomy's and the generation's.
+
+        More would be likely to overlap, and so to leave each other no share.
+        """
         if self.by:
             return [name for name in self.by if name != "talker"]
-        cut = [each.name for each in self.prepared.dataset.source.cuts]
-        usable = [name for name, column in self.talker_columns.items() if name not in cut and _parts_talkers(column)]
-        gender = self.prepared.dataset.mapping.get("gender")
-        # Many columns are bound to overlap, and would leave each other no share.
-        return usable if len(usable) <= _MOST_USUAL_SOURCES else [name for name in usable if name == gender]
+        varying = [name for name, column in self.talker_columns.items() if len(column.labels.names) > 1]
+        anatomy = [name for name in varying if name == self.prepared.dataset.mapping.get("gender")]
+        return [*(anatomy or named("group", varying))[:1], *named("birth", varying)[:1]]
 
     @cached_property
     def talker_columns(self) -> dict[str, Column]:
@@ -135,9 +137,7 @@ def own_header(name: str, taken: tuple[str, ...]) -> str:
     return f"{name} (data)" if name in taken else name
 
 
-def _parts_talkers(column: Column) -> bool:
-    """Say whether every talker has a value, and those are numbers or a few groups."""
-    labels = column.labels
-    if len(labels.names) < 2 or labels.among(MISSING).any():
-        return False
-    return len(labels.names) <= min(12, len(labels) / 2) or (column.is_numeric and len(labels) >= 10)
+def is_quantity(column: Column) -> bool:
+    """Say whether a column holds amounts. A few single digits are more likely the codes of groups."""
+    values = set(column.labels.names) - set(MISSING)
+    return column.is_numeric and not (len(values) <= _MOST_CODES and all(len(value) == 1 for value in values))

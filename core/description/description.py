@@ -6,6 +6,7 @@ import pandas as pd
 
 from core.data.dataset import Dataset
 from core.data.lapsed import prepare_leniently
+from core.data.notation import find_header
 from core.data.preparation import Prepared, prepare
 from core.description.corpus import Corpus
 from core.description.means import areas, means, talker_means
@@ -14,7 +15,8 @@ from core.description.variation import trends, variation
 from core.monitor import Monitor
 from core.normalization.coverage import coverage
 from core.reading.load import load
-from core.study import Study
+from core.study import Describing, Study
+from core.words import listed
 
 # By the name of its file.
 TABLES = {
@@ -33,9 +35,24 @@ class Description:
     _tables: dict[str, pd.DataFrame] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, study: Study, prepared: Prepared, monitor: Monitor | None = None) -> "Description":
+    def of(
+        cls, study: Study, prepared: Prepared, monitor: Monitor | None = None, lenient: bool = False
+    ) -> "Description":
+        """With `lenient`, a column or a vowel that the data no longer has is passed over, with a note."""
         prepared.require_tokens()
-        return cls(Corpus(study, prepared, monitor or Monitor()))
+        by, pairs, notes = study.describe.by, study.describe.pairs, list[str]()
+        if lenient:
+            by = tuple(
+                name
+                for name in by
+                if find_header(name, ["talker", "vowel", *prepared.dataset.others, *prepared.dataset.table])
+            )
+            pairs = tuple(pair for pair in pairs if set(pair) <= set(prepared.tokens.vowel.names))
+            gone = [f"describing by {name}" for name in study.describe.by if name not in by]
+            gone += [f"the pair {listed(pair)}" for pair in study.describe.pairs if pair not in pairs]
+            notes = [f"No longer applies: {what}, which the data does not have." for what in gone]
+        study = study.replace(describe=Describing(by=by, pairs=pairs))
+        return cls(Corpus(study, prepared, monitor or Monitor(), dict.fromkeys(notes)))
 
     @property
     def study(self) -> Study:
@@ -61,4 +78,4 @@ def describe(
     dataset = load(study.data, monitor) if dataset is None else dataset
     prepared = (prepare_leniently if lenient else prepare)(dataset, study.preparation)
     study = study.replace(preparation=prepared.preparation)
-    return Description.of(study.replace(data=dataset.source).with_marks(dataset), prepared, monitor)
+    return Description.of(study.replace(data=dataset.source).with_marks(dataset), prepared, monitor, lenient)

@@ -5,27 +5,33 @@ import pandas as pd
 
 from core.data.cues import cue_set_name
 from core.data.vocabulary import MISSING
-from core.description.corpus import Corpus
+from core.description.corpus import Corpus, is_quantity
 from core.evaluation.intervals import t_quantile
 from core.tables import stack
 from core.words import counted, listed
 
 # An interval leaves out each talker in turn, or with more talkers each of so many groups of them.
 _MOST_LEFT_OUT = 100
-_MOST_LEVELS = 30
+_MOST_LEVELS, _NOTHING = 30, 1e-9
 
 
 def variation(corpus: Corpus) -> pd.DataFrame:
     """Return a row for each account, cue set and source: the vowels, and each column that describes talkers."""
     predictors, is_known = _predictors(corpus)
-    parts = []
+    parts, own_parts = [], _own_parts([columns[is_known] for columns in predictors.values()])
+    for name in (name for name, part in zip(predictors, own_parts, strict=True) if part < 0.5):
+        corpus.note(f"{name} mostly goes with the other columns, and its share is only what they do not explain.")
+    # With no talker to spare, leaving one out changes nothing, and an interval would look certain.
+    terms = np.hstack([np.ones((is_known.sum(), 1)), *(columns[is_known] for columns in predictors.values())])
+    has_interval = is_known.sum() > 2 and is_known.sum() - np.linalg.matrix_rank(terms) > 1
     for account, cues, x in corpus.under_each_account(corpus.cue_sets, "Dividing the variation"):
         means = corpus.talker_means(x)[is_known]
         has_any = np.isfinite(means).all(2).any(1)
         if not has_any.any():
             continue
         shares, by_chance = _shares(means[has_any], [columns[is_known][has_any] for columns in predictors.values()])
-        low, high = _interval(shares)
+        shares[:, 1:][:, own_parts < _NOTHING] = np.nan
+        low, high = _interval(shares) if has_interval else np.full((2, shares.shape[1]), np.nan)
         parts.append(
             {"normalizer": account, "cues": cue_set_name(cues), "source": np.array(["vowel", *predictors], object)}
             | {"share": shares[0], "ci_low": low, "ci_high": high, "by_chance": by_chance, "n_talkers": has_any.sum()}
@@ -35,8 +41,8 @@ def variation(corpus: Corpus) -> pd.DataFrame:
 
 def trends(corpus: Corpus) -> pd.DataFrame:
     """Return how talkers' means of each vowel and cue correlate with each of their numeric columns."""
-    columns = {name: corpus.talker_columns[name] for name in corpus.sources if name in corpus.talker_columns}
-    numbers = {name: column.numbers.values for name, column in columns.items() if column.is_numeric}
+    columns = {name: column for name, column in corpus.talker_columns.items() if len(column.labels.names) > 1}
+    numbers = {name: column.numbers.values for name, column in columns.items() if is_quantity(column)}
     cues = dict.fromkeys(cue for cues in corpus.cue_sets for cue in cues) if numbers else ()
     vowels, parts = np.array(corpus.prepared.tokens.vowel.names, object), []
     for account, (cue,), x in corpus.under_each_account([(cue,) for cue in cues], "Correlating"):
@@ -60,7 +66,7 @@ def _predictors(corpus: Corpus) -> tuple[dict[str, np.ndarray], np.ndarray]:
         column = corpus.talker_columns.get(name)
         if column is None:
             corpus.note(f"{name} changes within talkers, so it groups the means but has no share of the variation.")
-        elif column.is_numeric:
+        elif is_quantity(column):
             values = column.numbers.values
             predictors[name] = ((values - np.nanmean(values)) / (np.nanstd(values) or 1))[:, None]
             is_known &= ~np.isnan(values)
@@ -76,6 +82,16 @@ def _predictors(corpus: Corpus) -> tuple[dict[str, np.ndarray], np.ndarray]:
             f"The variation is without {counted(len(lacking), 'talker')} who lack a value: {listed(lacking, 8)}."
         )
     return predictors, is_known
+
+
+def _own_parts(predictors: list[np.ndarray]) -> np.ndarray:
+    """Return how much of each predictor's variance over the talkers the others do not explain."""
+    parts = []
+    for i, own in enumerate(predictors):
+        others = np.hstack([np.ones((len(own), 1)), *predictors[:i], *predictors[i + 1 :]])
+        rest, whole = own - others @ np.linalg.lstsq(others, own)[0], own - own.sum(0) / max(len(own), 1)
+        parts.append((rest**2).sum() / ((whole**2).sum() or 1))
+    return np.array(parts)
 
 
 def _shares(means: np.ndarray, predictors: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:

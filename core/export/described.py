@@ -1,6 +1,6 @@
 """A description as a folder of files."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -21,8 +21,9 @@ def export_description(
     replace: bool = False,
     protected: Iterable[Path] = (),
     design: Design | None = None,
+    figures: Mapping[str, Content] | None = None,
 ) -> list[str]:
-    """Write the tables, the methods, the notes and the study, and return notes on the export itself.
+    """Write the tables, any figures, the methods, the notes and the study, and return notes on the export itself.
 
     With the `design` of some results, the methods cover those too.
     """
@@ -34,6 +35,6 @@ def export_description(
             files[f"{name}.csv"] = partial(write_csv, [description.table(name)], monitor=corpus.monitor)
         if latex and (tables := described_tables(description, name)):
             files[f"{name}.tex"] = "\n".join(each.as_latex(corpus.monitor) for each in tables.values()).encode()
-    files["methods.txt"] = methods_text(study, corpus, design).encode("utf-8-sig")
+    files["methods.txt"] = methods_text(study, description, design).encode("utf-8-sig")
     files |= study_and_notes(export, study, corpus.prepared.dataset, [*description.notes, *corpus.prepared.notes()])
-    return export.write(files, spared=[STUDY_FILE])
+    return export.write({**files, **(figures or {})}, spared=[STUDY_FILE])

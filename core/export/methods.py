@@ -7,11 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from core import __version__
-from core.data.cues import cue_set_name
 from core.data.dataset import Dataset
 from core.data.preparation import Prepared
 from core.data.recoding import count_caught
-from core.description.corpus import Corpus
+from core.data.tracks import middle
+from core.description import Description
+from core.description.corpus import is_quantity
 from core.evaluation.design import Design
 from core.models import Listener
 from core.settings import parameters, value_title
@@ -25,18 +26,22 @@ _OTHER_CUES = {"centred": "centred by talker", "log-z": "z-scored by talker (dur
 _DECISIONS = {"criterion": "gave its most probable answer", "luce": "gave each answer in proportion to its probability"}
 
 
-def methods_text(study: Study, corpus: Corpus | None = None, design: Design | None = None) -> str:
+def methods_text(study: Study, description: Description | None = None, design: Design | None = None) -> str:
     """Return paragraphs on a description, on a test of listeners, or on both."""
-    subject = corpus or design
+    subject = description.corpus if description else design
     assert subject
     prepared = subject.prepared
-    paragraphs = [[*_data(prepared.dataset), *_cleaning(prepared)], [*_normalization(study), *_filtering(prepared)]]
-    if corpus:
-        paragraphs.append(list(_description(corpus)))
+    paragraphs = [
+        [*_data(prepared.dataset), *_cleaning(prepared)],
+        [*_normalization(study, prepared), *_filtering(prepared)],
+    ]
+    if description:
+        paragraphs.append([*_means(description), *_variation(description), *_mergers(description)])
     if design:
         paragraphs.append([*_listeners(study, design), *_testing(design, prepared)])
     paragraphs[-1].append(f"All of this was done in vowelgui {__version__}.")
     text = "\n\n".join(" ".join(sentences) for sentences in paragraphs)
+    text = "\n\n".join([text, *_long_lists(prepared)])
     cited = [entry for citation, entry in REFERENCES.items() if citation in text]
     return "\n\n".join([text, "References", *cited] if cited else [text]) + "\n"
 
@@ -67,21 +72,33 @@ def _cleaning(prepared: Prepared) -> Iterator[str]:
         yield f"Vowels were relabelled: {listed(renamed, 30)}."
     if settings.points:
         yield f"A token's formants were the geometric means over the time points {listed(settings.points, _ALL)}."
+    elif prepared.dataset.tracks.points and _is_measured_midway(prepared.dataset):
+        points = middle(prepared.dataset.tracks.points)
+        yield f"A token's formants were those of the middle time point ({listed(points)})."
     if cleaned := _excluded(prepared, is_speech=False):
         yield f"Before normalizing, {_tokens_were(cleaned)} discarded: {_with_counts(cleaned)}."
 
 
-def _normalization(study: Study) -> Iterator[str]:
+def _is_measured_midway(dataset: Dataset) -> bool:
+    midway = dataset.tracks.average(middle(dataset.tracks.points)).get("F1")
+    return midway is not None and np.array_equal(midway, dataset.cues["F1"], equal_nan=True)
+
+
+def _normalization(study: Study, prepared: Prepared) -> Iterator[str]:
     accounts = [each for each in study.chosen_accounts if each.name != "hz"]
     if not accounts:
         yield "Frequencies were left in Hz."
         return
     yield (
-        f"Frequencies (F) were normalized in {counted(len(accounts), 'way')}, with any statistic taken for each "
-        "talker and formant over that talker's tokens."
+        f"Frequencies (F) were normalized in {counted(len(accounts), 'way')}. Unless a formula says otherwise, a "
+        "statistic was taken for each talker and formant, over that talker's tokens."
     )
     for each in accounts:
-        yield f"{each.title}{f' ({each.source})' if each.source else ''}: {each.formula}."
+        formula = each.formula
+        if each.name == "nearey2":
+            has_f3 = study.normalizer(each.name, prepared).talkers.population.f3_lift is not None
+            formula = f"ln Fn − the mean of the means of {'ln F1, ln F2 and ln F3' if has_f3 else 'ln F1 and ln F2'}"
+        yield f"{each.title}{f' ({each.source})' if each.source else ''}: {formula}."
     if study.duration in _OTHER_CUES:
         yield f"Cues that are no frequencies were {_OTHER_CUES[study.duration]}."
     if study.dynamics == "z":
@@ -95,28 +112,53 @@ def _filtering(prepared: Prepared) -> Iterator[str]:
         yield f"That left {prepared.tokens.describe()}."
 
 
-def _description(corpus: Corpus) -> Iterator[str]:
+def _means(description: Description) -> Iterator[str]:
     yield (
-        f"Means and standard deviations were taken by {listed(['vowel', *corpus.by])}, with every talker weighing "
-        "equally. A talker's vowel-space area is that of the convex hull of their vowel means in F1 and F2."
+        f"Means and standard deviations were taken by {listed(['vowel', *description.corpus.by])}, with every talker "
+        "weighing equally. A talker's vowel-space area is that of the convex hull of their vowel means in F1 and F2."
     )
-    cues = listed(map(cue_set_name, corpus.cue_sets), _ALL)
+
+
+def _variation(description: Description) -> Iterator[str]:
+    table, corpus = description.table("variation"), description.corpus
+    if table.empty:
+        return
     yield (
-        f"To see what each account removes and keeps (Adank et al. 2004), the talkers' vowel means in {cues} were "
-        "standardized, and the vowels' share of their sum of squares was found."
+        f"To see what each account removes and keeps (Adank et al. 2004), the vowel means of "
+        f"{counted(table['n_talkers'].max(), 'talker')} in {listed(table['cues'].unique(), _ALL)} were standardized, "
+        "and the vowels' share of their sum of squares was found."
     )
-    if sources := [name for name in corpus.sources if name in corpus.talker_columns]:
+    sources = [name for name in table["source"].unique() if name in corpus.talker_columns]
+    if terms := [
+        f"{name} ({'linear' if is_quantity(corpus.talker_columns[name]) else 'a factor'})" for name in sources
+    ]:
         yield (
-            f"Each vowel's means were regressed on {listed(sources, _ALL)}, and a predictor's share is the extra sum "
+            f"Each vowel's means were regressed on {listed(terms, _ALL)}, and a predictor's share is the extra sum "
             "of squares when it enters last."
         )
-    yield "The 95% intervals of the shares come from a jackknife over talkers."
-    if pairs := corpus.study.describe.pairs:
-        yield (
-            f"The overlap of {listed((f'{a} with {b}' for a, b in pairs), _ALL)} was measured for each talker by the "
-            "Pillai score of a one-way MANOVA (Hay et al. 2006), the affinity of two Gaussians (Bhattacharyya 1943), "
-            "and the Euclidean distance between the two means."
-        )
+    if table["ci_low"].notna().any():
+        yield "The 95% intervals of the shares come from a jackknife over talkers."
+
+
+def _mergers(description: Description) -> Iterator[str]:
+    table = description.table("overlap")
+    if table.empty or table["pillai"].isna().all():
+        return
+    talkers = table.dropna(subset="pillai").groupby(["vowel_a", "vowel_b"], sort=False)["talker"].nunique()
+    pairs = (f"{first} with {second} ({counted(count, 'talker')})" for (first, second), count in talkers.items())
+    yield (
+        f"The overlap of {listed(pairs, _ALL)} was measured for each talker with enough tokens, by the Pillai score "
+        "of a one-way MANOVA (Hay et al. 2006), the affinity of two Gaussians (Bhattacharyya 1943), and the Euclidean "
+        "distance between the two means."
+    )
+
+
+def _long_lists(prepared: Prepared) -> Iterator[str]:
+    """Give in full the values of the rules that the text cuts short, such as a stop list."""
+    settings, recodes = prepared.preparation, prepared.dataset.recoded_by
+    for rule in (*(each for recode in recodes for each in recode.where), *settings.cleaning, *settings.filters):
+        for values in (values for values in (rule.keep, rule.drop) if len(values) > 4):
+            yield f"In full, the list for {rule.column} is: {', '.join(values)}."
 
 
 def _listeners(study: Study, design: Design) -> Iterator[str]:

@@ -109,8 +109,8 @@ def _trends(table: pd.DataFrame, unit: str) -> Readable:
 
 def _overlap(table: pd.DataFrame, unit: str) -> Readable:
     labels = list(table.columns[table.columns.get_loc("talker") : table.columns.get_loc("n_a")])
-    labels = ["vowel_a", *(["cues"] if table["cues"].nunique() > 1 else []), *labels]
-    table = table.assign(vowel_a=table["vowel_a"] + "–" + table["vowel_b"])
+    labels = ["vowel pair", *(["cues"] if table["cues"].nunique() > 1 else []), *labels]
+    table = table.assign(**{"vowel pair": table["vowel_a"] + "–" + table["vowel_b"]})
     columns = {"Tokens": table["n_a"].astype(str) + " + " + table["n_b"].astype(str)}
     columns |= {title: table[name] for name, title in _OVERLAP.items()} | {"Distance": table["distance"]}
     formats = dict.fromkeys(columns, ".2f") | {"p": P_VALUE, "Distance": _rounding(table["distance"])}
@@ -128,13 +128,16 @@ _OF_ONE_ACCOUNT: dict[str, Callable[[pd.DataFrame, str], Readable]] = {
 
 def _labelled(table: pd.DataFrame, labels: list[str], measures: dict) -> pa.Table:
     """Return the measures after the columns that say what each row is of."""
-    columns = [*(pa.array(table[name], pa.string()) for name in labels), *map(pa.array, measures.values())]
+    columns = [
+        *(pa.array(table[name].replace("", "(empty)"), pa.string()) for name in labels),
+        *map(pa.array, measures.values()),
+    ]
     titles = [f"{_heading(name)} (data)" if _heading(name) in measures else _heading(name) for name in labels]
     return pa.table(columns, [*titles, *measures])
 
 
 def _heading(name: str) -> str:
-    return "Pair" if name == "vowel_a" else (name[:1].upper() + name[1:]).replace("_", " ")
+    return (name[:1].upper() + name[1:]).replace("_", " ")
 
 
 def _rounding(values: pd.Series) -> str:

@@ -1,6 +1,6 @@
 """A study's results as a folder of files, or as one workbook."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -35,8 +35,9 @@ def export_folder(
     monitor: Monitor | None = None,
     replace: bool = False,
     protected: Iterable[Path] = (),
+    figures: Mapping[str, Content] | None = None,
 ) -> list[str]:
-    """Write the tables, the notes and the study, and return notes on the export itself.
+    """Write the tables, any figures' files, the notes and the study, and return notes on the export itself.
 
     `extras` are those of EXTRAS to add. Without `replace`, only an earlier export's unedited files are replaced.
     """
@@ -57,7 +58,7 @@ def export_folder(
         files[_WORKBOOK] = partial(write_results_workbook, results, export.folder, extras, monitor, notes)
     if "praat" in extras:
         files |= {f"praat/{name}": content for name, content in praat_files(results, monitor).items()}
-    return export.write(files, spared=[STUDY_FILE]) + notes
+    return export.write({**files, **(figures or {})}, spared=[STUDY_FILE]) + notes
 
 
 def study_and_notes(export: Export, study: Study, dataset: Dataset, notes: list[str]) -> dict[str, Content]:

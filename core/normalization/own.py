@@ -14,6 +14,7 @@ from core.settings import Settings, about
 from core.words import quoted
 
 _LOG = Account("log", "Log", "scale", "ln F", "", "ln Hz", on(np.log))
+_IN_HZ = {ACCOUNTS[name].unit for name in ("hz", "anae", "nordstrom-lindblom")}
 # Each with its words in a formula.
 _LOCATIONS: dict[str, tuple[str, Statistic]] = {
     "mean": ("mean", mean),
@@ -93,6 +94,8 @@ def _chained(own: OwnAccount, accounts: dict[str, Account]) -> Account:
     first, second = (account(name, accounts) for name in own.chain)
     if second.before:
         raise InputError(f"{quoted(second.name)} is a chain itself, and can only come first in another.")
+    if any(scale in second.unit for scale in ("mel", "Bark", "ERB")) and first.unit not in _IN_HZ:
+        raise InputError(f"{second.title} takes values in Hz, which {first.title} does not give. Put it first.")
     shared = tuple(cue for cue in first.cues if cue in second.cues) if first.only or second.only else ()
     return replace(
         second,

@@ -9,7 +9,7 @@ from core.data.recoding import caught_by, groups_of, recoded
 from core.data.source import Source
 from core.errors import NoSuchValue
 from core.monitor import Monitor
-from core.reading.joining import joined, read_side_table
+from core.reading.joining import joined, read_side_tables
 from core.words import listed
 
 
@@ -23,7 +23,7 @@ def with_additions(dataset: Dataset, source: Source, monitor: Monitor) -> Datase
         return base
     joins, rules, lapsed = [], [], []
     for join in source.joins:
-        dataset, settled = joined(dataset, read_side_table(join, monitor), join)
+        dataset, settled = joined(dataset, read_side_tables(join, monitor), join)
         joins.append(settled)
     for cut in source.cuts:
         try:

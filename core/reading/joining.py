@@ -15,11 +15,11 @@ from core.data.notation import as_labels, find_header, read_labels
 from core.data.numbers import as_text
 from core.data.source import Source
 from core.data.vocabulary import MISSING
-from core.errors import DataChanged, NoKey
+from core.errors import DataChanged, InputError, NeedsMapping, NoKey
 from core.monitor import Monitor
 from core.reading import headers
 from core.reading.files import read_tables
-from core.reading.table import REPEATS_HEADER, Table
+from core.reading.table import REPEATS_HEADER, SHEET_COLUMN, Table
 from core.words import counted, listed, quoted
 
 
@@ -32,16 +32,29 @@ class _Match(NamedTuple):
     places: np.ndarray
 
 
-def read_side_table(join: Join, monitor: Monitor) -> Table:
-    """Read the table of a join, and refuse one that has changed."""
-    table = read_tables(Path(join.file), Source(sheet=join.sheet, encoding=join.encoding, stack="no"), monitor)[0]
-    if join.checksum and (join.checksum,) != table.dialect.checksums:
-        raise DataChanged(f"{table.name} has changed since the study was saved, so the results may differ.")
-    return table
+def read_side_tables(join: Join, monitor: Monitor) -> list[Table]:
+    """Read the table of a join, or with no sheet named each of its sheets. Refuse a file that has changed."""
+    tables = read_tables(Path(join.file), Source(sheet=join.sheet or "*", encoding=join.encoding, stack="no"), monitor)
+    if join.checksum and (join.checksum,) != tables[0].dialect.checksums:
+        raise DataChanged(f"{tables[0].name} has changed since the study was saved, so the results may differ.")
+    return tables
 
 
-def joined(dataset: Dataset, table: Table, join: Join) -> tuple[Dataset, Join]:
-    """Return the dataset with the table's columns, and the join with its guesses and its checksum filled in."""
+def joined(dataset: Dataset, tables: list[Table], join: Join) -> tuple[Dataset, Join]:
+    """Return the dataset with the columns of the first table that matches, and the join with its guesses filled in."""
+    errors: list[InputError] = []
+    for table in tables:
+        try:
+            if len(tables) == 1:
+                return _joined(dataset, table, join)
+            own = {name: cells for name, cells in table.columns.items() if name != SHEET_COLUMN}
+            return _joined(dataset, replace(table, columns=own), join.replace(sheet=table.dialect.sheet))
+        except (NoKey, NeedsMapping) as error:
+            errors.append(error)
+    raise errors[0] if isinstance(errors[0], NoKey) else NoKey(str(errors[0]))
+
+
+def _joined(dataset: Dataset, table: Table, join: Join) -> tuple[Dataset, Join]:
     is_sound = np.ones(len(table), bool)
     for rows in table.broken.values():
         is_sound &= ~rows
@@ -76,8 +89,8 @@ def _best_match(dataset: Dataset, cells: dict[str, pa.ChunkedArray], join: Join,
     pairs = [(join.on, join.key)] if join.on and join.key else _likely_pairs(dataset, list(cells), join)
     matches = [_match(dataset, cells, on, key) for on, key in pairs]
     matches = [match for match in matches if (match.places >= 0).any()]
-    if not matches and not join.on and not join.key:
-        matches = _holding_talkers(dataset, cells)
+    if not join.on and not join.key and not any(match.on == "talker" for match in matches):
+        matches[:0] = _holding_talkers(dataset, cells)
     if not matches and pairs:
         on, key = pairs[0]
         theirs, own = (listed(map(quoted, each.names), 3) for each in (read_labels(key, cells), dataset.labels(on)))
@@ -106,7 +119,9 @@ def _likely_pairs(dataset: Dataset, titles: list[str], join: Join) -> list[tuple
     words = headers.named("word", titles)
     for name in dataset.filled_columns:
         key = find_header(name, titles) or (words[0] if words and headers.named("word", [name]) else None)
-        if key and key not in pairs.values():
+        # Two tables may both have an age, which is no key.
+        is_measure = name in dataset.other_cues and name in dataset.talker_columns
+        if key and key not in pairs.values() and not is_measure:
             pairs[name] = key
     if join.on or join.key:
         return [(join.on or on, join.key or key) for on, key in pairs.items() if on == join.on or key == join.key]
@@ -127,7 +142,8 @@ def _match(dataset: Dataset, cells: dict[str, pa.ChunkedArray], on: str, key: st
 
 
 def _loosely(name: str) -> str:
-    return name.lstrip("0") or "0" if name.isdecimal() else name.casefold()
+    whole = name.removesuffix(".0")
+    return (whole.lstrip("0") or "0") if whole.isdecimal() else name.casefold()
 
 
 def _by_key(values: Labels, key: Labels) -> tuple[pa.Array, list[str]]:

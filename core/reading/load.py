@@ -18,7 +18,7 @@ from core.reading.adding import with_additions
 from core.reading.files import read_tables
 from core.reading.frames import frame_table
 from core.reading.guessing import guess_layout
-from core.reading.headers import split_formant
+from core.reading.headers import mentions
 from core.reading.layout import Layout, ask
 from core.reading.measurements import rough_median
 from core.reading.reshaping import reshaped
@@ -53,7 +53,8 @@ def load(source: Source | str | Path, monitor: Monitor | None = None, needs_vowe
             try:
                 parts.append(_dataset(table, source, own_name, share, needs_vowel))
             except NeedsMapping as error:
-                if error.answers or table.dialect.header_row == "none" or any(map(split_formant, table.columns)):
+                has_formants = any(mentions(cue, header) for header in table.columns for cue in ("F1", "F2"))
+                if error.answers or table.dialect.header_row == "none" or has_formants:
                     raise
                 raise NoFormants(str(error), source.files[i]) from error
             limits.require_at_most(sum(part.rows for part in parts), limits.ROWS, "rows", source.name)

@@ -22,6 +22,7 @@ from core.normalization import Account, Normalizer, OwnAccount, account
 from core.normalization.own import catalogue
 from core.settings import Settings, about, converted
 from core.study.describing import Describing
+from core.study.figures import FigureSpec
 from core.study.split import Split
 from core.study.view import View
 from core.words import listed, quoted
@@ -101,6 +102,7 @@ class Study(Settings, frozen=True):
     responses: Source = msgspec.field(default_factory=Source)
     own_accounts: tuple[OwnAccount, ...] = ()
     describe: Describing = msgspec.field(default_factory=Describing)
+    figures: tuple[FigureSpec, ...] = ()
     published: tuple[Published, ...] = ()
     # The settings of the analyses that have no field above, by their keys.
     further: dict[str, Any] = msgspec.field(default_factory=dict)
@@ -139,7 +141,7 @@ class Study(Settings, frozen=True):
 
     def presented_as(self, other: "Study") -> "Study":
         """Return a copy with another study's settings wherever those bear on no training."""
-        return self.replace(describe=other.describe, view=other.view)
+        return self.replace(describe=other.describe, figures=other.figures, view=other.view)
 
     def accepting_changes(self) -> "Study":
         """Forget the checksums. Tokens excluded by number may now be others, so those exclusions are refused."""

@@ -161,6 +161,13 @@ def through_the_window(path, options):
     for topic in list(window.describe.topic.options)[1:]:
         with step(topic):
             user.choose(window.describe.topic, topic)
+    with step("gallery"):
+        user.tab("Figures")
+    with step("figure"):
+        user.click_item(window.figures.gallery, window.figures.gallery.item(0))
+        user.choose(window.figures.form.choices["panels"], "sex")
+    with step("export for print"):
+        export(window.figures.export.click, "figure.pdf")
     with step("export description"):
         export(window.exports.description, f"{Path(path).stem} description")
     # Or the next window would stop to offer this one's unsaved work.

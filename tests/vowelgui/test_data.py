@@ -94,9 +94,7 @@ def test_cleaning_renames_averages_and_requires(new_user, write):
     datasets = user.window.datasets
     user.click(datasets.cleaning.button)
     user.click(datasets.rename)
-    table = user.dialog().table
-    QTest.mouseClick(table.viewport(), LEFT, pos=table.visualItemRect(table.item(0, 1)).center())
-    QTest.keyClicks(table.focusWidget(), "i")
+    user.type_in_cell(user.dialog().table, 0, "i")
     user.accept()
     user.click(datasets.points)
     user.tick("80")

@@ -93,9 +93,12 @@ def test_joined_columns_serve_everywhere_and_every_step_is_undone(joined, will_p
     will_pick(tmp_path / "normalized.csv")
     user.menu("Normalized tokens…")
     assert {"sex", "born", "born group"} <= set(pd.read_csv(tmp_path / "normalized.csv"))
+    user.tab("Describe")
+    describe_by(user, "sex")
     user.click(additions.links["talkers.csv"][1])
+    assert "describing by sex" in user.window.describe.notes.text and user.window.describe.table.model().rowCount() == 6
     assert "No longer applies: cutting born" in user.message and len(user.document.prepared.tokens) == len(TOKENS)
-    for _ in range(3):
+    for _ in range(4):
         user.press("Ctrl+Z")
     assert list(additions.links) == ["talkers.csv"] and len(user.document.prepared.tokens) == len(TOKENS)
 

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtGui import QImage
 from python_calamine import CalamineWorkbook
 
-from core import ACCOUNTS
+from core import ACCOUNTS, FigureSpec
 from core.errors import Cancelled
 from core.monitor import Monitor
 from tests.support import shared, simulated
@@ -19,7 +19,9 @@ from vowelgui.views.marks import Line
 
 def figure_bytes(figure, kind, size=(600, 400), dpi=96, monitor=None):
     file = io.BytesIO()
-    write_figure(figure, kind, size, dpi, monitor or Monitor(), file)
+    width, height = np.divide(size, 96 / 2.54)
+    spec = FigureSpec(file=kind, width=width, height=height, dpi=dpi, size=8.25)
+    write_figure(figure, spec, monitor or Monitor(), file)
     return file.getvalue()
 
 

@@ -31,6 +31,7 @@ from vowelgui.cli import arguments
 from vowelgui.cli.arguments import Options
 from vowelgui.cli.printing import describe_data, describe_results, describe_variation, progress_bar, tell
 from vowelgui.cli.studies import study_of, with_answers, with_ranges_placed, with_stop_lists
+from vowelgui.paper.saved_figures import figure_files
 
 
 def inspect(options: Options) -> None:
@@ -59,7 +60,8 @@ def describe(options: Options) -> None:
         study, dataset = _study_and_data(options)
     with progress_bar() as monitor:
         described = description.describe(study, dataset, monitor)
-        notes = export_description(described, folder, options.latex, options.replace)
+        figures, notes = figure_files(described.study, described.corpus.prepared, None, monitor)
+        notes += export_description(described, folder, options.latex, options.replace, figures=figures)
     print(describe_variation(described), *(f"- {note}" for note in notes), f"Wrote the tables to {folder}", sep="\n")
 
 
@@ -150,7 +152,8 @@ def _run(
         results = runner.run(study, dataset, monitor, options.threads, options.trajectories, lenient, check)
     try:
         with progress_bar() as monitor:
-            notes = export_folder(results, folder, extras, monitor, options.replace, protected)
+            figures, notes = figure_files(results.study, results.design.prepared, results, monitor)
+            notes += export_folder(results, folder, extras, monitor, options.replace, protected, figures)
     except BaseException:
         _rescue_summary(results, folder)
         raise

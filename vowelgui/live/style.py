@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QGuiApplication, QPen
 from vowelgui.views.colours import DARK, LIGHT, Theme, resolve
 
 SYMBOLS = {"circle": "o", "square": "s", "diamond": "d", "triangle": "t1", "down": "t", "cross": "x"}
+SYMBOLS |= {"plus": "+", "star": "star", "left": "t3", "right": "t2", "pentagon": "p", "hexagon": "h"}
 
 
 def current_theme() -> Theme:

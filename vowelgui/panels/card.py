@@ -22,7 +22,7 @@ class Card(QFrame):
         self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.chart, self.help = Chart(), HelpButton()
         self.export_button = link(
-            "Export", lambda: self.export_wanted.emit(self), "Save this figure as PNG, PDF or SVG"
+            "Export", lambda: self.export_wanted.emit(self), "Save this figure as PNG, PDF, SVG or TIFF"
         )
         self.export_button.setEnabled(False)
         self.enlarge = ShapeButton(

@@ -148,11 +148,12 @@ class ChecklistDialog(QDialog):
 
 
 def _matching(table: "pa.Table", text: str) -> tuple[np.ndarray, "pa.Table"]:
-    """Find the rows whose name holds the text, or that have it as a whole cell. So F finds the women."""
+    """Find the rows that have the text as a whole cell beside their name, so that F finds the women, or else in any."""
     import pyarrow.compute as pc
 
-    cells = [each for each in table.columns[1:] if "string" in str(each.type)]
-    whole = [pc.equal(pc.utf8_lower(each), text.lower()).to_numpy() for each in cells] if text else []
-    is_found = np.any(whole, axis=0) if np.any(whole) else pc.match_substring(table[0], text, ignore_case=True)
+    cells = [each for each in table.columns if "string" in str(each.type)]
+    is_found = np.any([pc.equal(pc.utf8_lower(each), text.lower()).to_numpy() for each in cells[1:]], axis=0)
+    if not text or not is_found.any():
+        is_found = np.any([pc.match_substring(each, text, ignore_case=True).to_numpy() for each in cells], axis=0)
     rows = np.flatnonzero(is_found)
     return rows, table.take(rows)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit,
 
 from core.data.additions import Cut
 from core.data.dataset import Dataset
-from core.data.recoding import groups_of
+from core.data.recoding import even_cut, groups_of
 from core.words import counted
 from vowelgui.panels.widgets import Choice, buttons, column, label
 from vowelgui.state.jobs import Job, Jobs, explain
@@ -27,8 +27,8 @@ class CutDialog(QDialog):
         self.setWindowTitle("Cut a number into groups")
         self._jobs, self._dataset = jobs, dataset
         self.column, self.edges, self.groups = Choice("The column to cut", 18), QLineEdit(), label(wraps=True)
-        numeric = sorted(dataset.other_cues, key=lambda name: name not in dataset.talker_columns)
-        names = [*(name for name in numeric if name in dataset.table), *({"duration"} & dataset.table.keys())]
+        numeric = sorted(dataset.other_cues, key=lambda name: name not in dataset.telling_columns)
+        names = [name for name in (*numeric, dataset.mapping.get("duration")) if name in dataset.table]
         self.column.show_options({name: name for name in names}, earlier and earlier.column)
         self.groups.setAlignment(Qt.AlignmentFlag.AlignTop)
         form, box = QFormLayout(), buttons(self, "Cut")
@@ -53,12 +53,12 @@ class CutDialog(QDialog):
 
     @property
     def _cut(self) -> Cut:
-        edges = re.findall(r"-?(?:[0-9]{1,15}(?:\.[0-9]+)?|\.[0-9]+)", self.edges.text())
+        edges = re.findall(r"(?:(?<![0-9])-)?(?:[0-9]{1,15}(?:\.[0-9]+)?|\.[0-9]+)", self.edges.text())
         return Cut(column=self.column.value, edges=tuple(sorted(set(map(float, edges)))))
 
     def _propose(self) -> None:
         name, dataset = self.column.value, self._dataset
-        self._jobs.start(Job(lambda _: _thirds(dataset, name), self._show_edges, self))
+        self._jobs.start(Job(lambda _: even_cut(name, dataset).edges, self._show_edges, self))
 
     def _show_edges(self, edges: tuple[float, ...]) -> None:
         self.edges.setText(", ".join(f"{edge:.10g}" for edge in edges))
@@ -71,14 +71,6 @@ class CutDialog(QDialog):
 
     def _explain(self, error: Exception) -> None:
         self.groups.setText(explain(error))
-
-
-def _thirds(dataset: Dataset, name: str) -> tuple[float, ...]:
-    """Return round edges that part the talkers, or else the tokens, about evenly in three."""
-    values = dataset.talker_columns.get(name, dataset.column(name)).numbers.values
-    decimals = int(1 - np.floor(np.log10(np.nanstd(values) or 1)))
-    decimals = min(decimals, 0) if not np.nansum(values % 1) else decimals
-    return tuple(np.unique(np.nanquantile(values, [1 / 3, 2 / 3]).round(decimals)).tolist())
 
 
 def _groups(dataset: Dataset, cut: Cut) -> str:

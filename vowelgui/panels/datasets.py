@@ -119,8 +119,16 @@ class Datasets(QWidget):
 
     def _rename(self) -> None:
         assert self.workspace.current
+        advice = "Vowels with the same name are merged. The file is not changed."
         vowels, renamed = self.workspace.current.dataset.vowel.names, self.workspace.study.preparation.rename
-        RenameDialog(self, vowels, renamed, lambda rename: self.workspace.edit_preparation(rename=rename)).open()
+        RenameDialog(
+            self,
+            "Rename or merge vowels",
+            advice,
+            vowels,
+            renamed,
+            lambda names: self.workspace.edit_preparation(rename=names),
+        ).open()
 
     def _refresh(self) -> None:
         document = self.workspace.current

@@ -18,33 +18,37 @@ from vowelgui.panels.widgets import Choice, buttons, column, label
 
 
 class RenameDialog(QDialog):
-    """Calls back with the new name of each vowel that has one."""
+    """Calls back with the new name of each label that has one."""
 
     def __init__(
-        self, parent: QWidget, vowels: Sequence[str], renamed: dict[str, str], done: Callable[[dict[str, str]], None]
+        self,
+        parent: QWidget,
+        title: str,
+        advice: str,
+        labels: Sequence[str],
+        renamed: dict[str, str],
+        done: Callable[[dict[str, str]], None],
     ) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Rename or merge vowels")
-        self.table = QTableWidget(len(vowels), 2)
+        self.setWindowTitle(title)
+        self.table = QTableWidget(len(labels), 2)
         self.table.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
-        self.table.setHorizontalHeaderLabels(["In the file", "New name"])
+        self.table.setHorizontalHeaderLabels(["Label", "New name"])
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.verticalHeader().hide()
-        cells = {vowel: QTableWidgetItem(renamed.get(vowel, "")) for vowel in vowels}
-        for i, (vowel, cell) in enumerate(cells.items()):
-            original = QTableWidgetItem(vowel)
+        cells = {old: QTableWidgetItem(renamed.get(old, "")) for old in labels}
+        for i, (old, cell) in enumerate(cells.items()):
+            original = QTableWidgetItem(old)
             original.setFlags(Qt.ItemFlag.ItemIsEnabled)
             self.table.setItem(i, 0, original)
             self.table.setItem(i, 1, cell)
-        advice = label(
-            "Vowels with the same name are merged. An empty cell keeps the name. The file is not changed.", wraps=True
-        )
-        self.setLayout(column(advice, self.table, buttons(self, "Rename"), spacing=8, margin=12))
+        explanation = label(f"{advice} An empty cell keeps the name.", wraps=True)
+        self.setLayout(column(explanation, self.table, buttons(self, "Rename"), spacing=8, margin=12))
         self.resize(340, 480)
 
         def finish() -> None:
             self.table.setCurrentCell(-1, -1)  # Commits the cell that is being typed in.
-            done({vowel: name for vowel, cell in cells.items() if (name := cell.text().strip())})
+            done({old: name for old, cell in cells.items() if (name := cell.text().strip())})
 
         self.accepted.connect(finish)
 
@@ -82,7 +86,7 @@ class FigureSize(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Export figure")
         self.format = Choice()
-        self.format.offer({"png": "PNG image", "pdf": "PDF (vector)", "svg": "SVG (vector)"})
+        self.format.offer({"png": "PNG image", "pdf": "PDF (vector)", "svg": "SVG (vector)", "tiff": "TIFF image"})
         self.sides = [
             Number(decimals=1, minimum=5, maximum=200, value=value, suffix=" cm") for value in (width, height)
         ]

@@ -1,5 +1,6 @@
 """Controls for a group of settings, built from its definition in core."""
 
+from collections.abc import Container
 from typing import Any, get_args, get_type_hints
 
 from msgspec import inspect
@@ -19,23 +20,23 @@ class Form(QWidget):
     # The name of a setting, and its new value.
     edited = Signal(str, object)
 
-    def __init__(self, settings: type[Settings]) -> None:
+    def __init__(self, settings: type[Settings], only: Container[str] | None = None) -> None:
         super().__init__()
         self.fields: dict[str, QWidget] = {}
         self.rows = QFormLayout(self, fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.rows.setContentsMargins(0, 0, 0, 0)
         self.rows.setVerticalSpacing(4)
-        for parameter in parameters(settings):
+        for parameter in (each for each in parameters(settings) if only is None or each.name in only):
             self.fields[parameter.name] = self._field(parameter, settings)
             self.add(parameter.title, self.fields[parameter.name], parameter.description)
 
-    def add(self, title: str, field: QWidget, tip: str) -> None:
+    def add(self, title: str, field: QWidget, tip: str, place: int = -1) -> None:
         caption = label(title)
         field.setAccessibleName(title)
         field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         for widget in (caption, field):
             set_tip(widget, tip)
-        self.rows.addRow(caption, field)
+        self.rows.insertRow(place, caption, field)
 
     def show_values(self, settings: Settings) -> None:
         for name, field in self.fields.items():

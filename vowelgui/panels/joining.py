@@ -32,9 +32,9 @@ def ask_keys(parent: QWidget, workspace: Workspace, document: Document, join: Jo
     join = join.replace(checksum="")
 
     def work(monitor: Monitor) -> list[str]:
-        from core.reading.joining import read_side_table
+        from core.reading.joining import read_side_tables
 
-        return list(read_side_table(join, monitor).columns)
+        return [name for table in read_side_tables(join, monitor) for name in table.columns]
 
     def ask(keys: list[str]) -> None:
         own = ["talker", "vowel", *document.dataset.filled_columns]

@@ -71,5 +71,5 @@ class Document:
 
 def find_columns(dataset: "Dataset") -> "Dataset":
     """Work out, off the GUI thread, what the panels will ask about a dataset's columns."""
-    _ = dataset.other_cues, dataset.talker_columns
+    _ = dataset.other_cues, dataset.telling_columns
     return dataset

@@ -47,6 +47,7 @@ class Describe(Tab):
         layout.setStretchFactor(self._body, 1)
         self.setLayout(layout)
 
+        self._show_controls()
         self.by_menu.aboutToShow.connect(self._offer_columns)
         self.pairs_menu.aboutToShow.connect(self._offer_pairs)
         self.add_pair.clicked.connect(self._add_pair)
@@ -58,17 +59,7 @@ class Describe(Tab):
     def refresh(self) -> None:
         document, topic = self.workspace.current, self.topic.value
         self.setEnabled(document is not None)
-        for widget, topics in {
-            self.account: ("means", "talker_means", "areas", "trends", "overlap"),
-            self.measure: ("trends", "overlap"),
-            self._against: ("areas", "trends", "overlap"),
-            self.by: ("means", "variation"),
-            self._pairing: ("overlap",),
-            self._body: set(TOPICS) - {"methods"},
-            self.text: ("methods",),
-            self.copy_text: ("methods",),
-        }.items():
-            widget.setVisible(topic in topics)
+        self._show_controls()
         if not document:
             self._asked = None
             self._show(topic, Answer(Figure()))
@@ -82,12 +73,24 @@ class Describe(Tab):
             self._asked = question
             self.work("answer", partial(answer, question), partial(self._show, topic), "Describing")
 
+    def _show_controls(self) -> None:
+        for widget, topics in {
+            self.account: ("means", "talker_means", "areas", "trends", "overlap"),
+            self.measure: ("trends", "overlap"),
+            self._against: ("areas", "trends", "overlap"),
+            self.by: ("means", "variation"),
+            self._pairing: ("overlap",),
+            self._body: set(TOPICS) - {"methods"},
+            self.text: ("methods",),
+            self.copy_text: ("methods",),
+        }.items():
+            widget.setVisible(self.topic.value in topics)
+
     def _offer(self, document: Document) -> None:
-        study, columns = document.study, document.dataset.talker_columns
+        study, names = document.study, document.dataset.telling_columns
         self.account.offer({name: study.accounts[name].label for name in ("hz", *study.normalizers)})
         cues = {cue: cue for cues in study.cues for cue in cues}
         self.measure.offer(MEASURES if self.topic.value == "overlap" else cues)
-        names = sorted(columns, key=lambda name: name not in document.dataset.other_cues)
         self.against.offer({name: name for name in names} or {"": "nothing"})
         self._against.setEnabled(bool(names))
         vowels = document.prepared.tokens.vowel.names
@@ -112,7 +115,7 @@ class Describe(Tab):
             if name not in dataset.other_cues or dataset.column(name).has_few_values
         )
         self.by_menu.clear()
-        for name in dict.fromkeys([*dataset.talker_columns, *of_tokens, *by]):
+        for name in dict.fromkeys([*dataset.telling_columns, *of_tokens, *by]):
             toggled = tuple(each for each in by if each != name) if name in by else (*by, name)
             add_action(self.by_menu, literal(name), partial(self._edit, by=toggled), name in by)
         if self.by_menu.isEmpty():

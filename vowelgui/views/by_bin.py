@@ -16,14 +16,17 @@ _REACH_PIXELS = 6
 _KEY = np.linspace(-1, 1, 41)[:, None]
 
 
-def grammar_map(shown: Constraints) -> Figure:
+def grammar_map(shown: Constraints, is_grey: bool = False) -> Figure:
     """Return bins × vowels for each cue, coloured by ranking, and the key to the colours."""
     grammar, order, cues = shown.grammar, _by_first_cue(shown), _cues(shown)
     low, high = _colour_range(grammar.rankings)
     y, plots = Axis.of_categories([grammar.vowels[v] for v in order], reverse=True), list[Plot]()
     for c, rows in cues.items():
         edges, levels = grammar.bins.edges[c], (2 * grammar.rankings[rows][:, order].T - high - low) / (high - low)
-        marks = [_shades(levels, (edges[0], edges[-1]), (-0.5, len(order) - 0.5)), *_map_picks(shown, c, order)]
+        marks = [
+            _shades(levels, (edges[0], edges[-1]), (-0.5, len(order) - 0.5), is_grey),
+            *_map_picks(shown, c, order),
+        ]
         # A tick at the very end would run into the next plot's.
         inset, has_room = 0.12 * (edges[-1] - edges[0]), len(cues) <= 2
         ticks = round_ticks(edges[0] + inset, edges[-1] - inset, 3 if has_room else 2)[: None if has_room else 1]
@@ -36,7 +39,7 @@ def grammar_map(shown: Constraints) -> Figure:
         shown.quantity,
         ((low, f"≤ {number(low)}"), ((low + high) / 2, number((low + high) / 2)), (high, f"≥ {number(high)}")),
     )
-    plots.append(Plot(NO_AXIS, key, [_shades(_KEY, (0, 1), (low, high))]))
+    plots.append(Plot(NO_AXIS, key, [_shades(_KEY, (0, 1), (low, high), is_grey)]))
     legend = [Entry("lower than most", "below", "square"), Entry("higher: speaks against the vowel", "above", "square")]
     shares = [len(rows) + 4 for rows in cues.values()]
     size = 120 + 46 * len(cues), 62 + min(8 * len(order), 1200)
@@ -81,7 +84,9 @@ def _colour_range(rankings: np.ndarray) -> tuple[float, float]:
     return centre - reach, centre + reach
 
 
-def _shades(levels: np.ndarray, x: tuple[float, float], y: tuple[float, float]) -> Image:
+def _shades(levels: np.ndarray, x: tuple[float, float], y: tuple[float, float], is_grey: bool) -> Image:
+    if is_grey:
+        return Image(np.zeros(levels.shape, int), 0.9 * (1 - levels.clip(-1, 1)) / 2, ["text"], x, y)
     return Image((levels > 0).astype(int), np.abs(levels).clip(0, 1), ["below", "above"], x, y)
 
 

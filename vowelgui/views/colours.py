@@ -1,7 +1,7 @@
 """The colours of the window and of its figures. A mark names a field of the theme, or gives a hex code."""
 
 import colorsys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -39,6 +39,7 @@ _PALETTE = (
     "#8cc214", "#a32b3c", "#0b7a66", "#f08fa0", "#3f3cb8", "#f5a04a", "#9b2f9e", "#5fb7f2", "#7a7d1e", "#46cf9c",
     "#f03e3e", "#b99cf0", "#1d5f8f", "#c7a98b",
 )  # fmt: skip
+_GROUP_COLOURS = ("#14507a", "#c8782a", "#4d8a64", "#8d4b8f", "#a33b3b", "#6f6f6f")
 # Deeper and duller than any vowel's, so that an account is never taken for one.
 _FAMILY_COLOURS = dict(zip(FAMILIES, ("#8a8a8a", "#4f8f8b", "#5d7a3a", "#2d4a7a", "#a8552f", "#74497c"), strict=True))
 
@@ -50,6 +51,11 @@ def colours_for(names: Iterable[str]) -> dict[str, str]:
         return _PALETTE[i] if i < len(_PALETTE) else _from_hls(i * 0.381966 % 1, 0.38 + 0.1 * (i % 3), 0.65)
 
     return {name: colour(i) for i, name in enumerate(names)}
+
+
+def group_colours(names: Sequence[str]) -> dict[str, str]:
+    """Colour some groups of talkers or words, unlike any vowels if they are few."""
+    return dict(zip(names, _GROUP_COLOURS, strict=False)) if len(names) <= len(_GROUP_COLOURS) else colours_for(names)
 
 
 def vowel_colours(prepared: Prepared) -> dict[str, str]:

@@ -6,17 +6,17 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from core.data.column import Column
 from core.description import Description
+from core.description.weighing import Groups
+from vowelgui.views.against import Against
 from vowelgui.views.colours import vowel_colours
 from vowelgui.views.comparison import family_legend
 from vowelgui.views.dots import dot_plot
 from vowelgui.views.figure import Axis, Entry, Figure, Plot, Target
 from vowelgui.views.fitted import DASHED, Means, Rule
-from vowelgui.views.marks import Frame, Line, Mark, Points
+from vowelgui.views.marks import SHAPES, Frame, Line, Mark, Points
 
-_MOST_GROUPS, _MOST_PANELS = 30, 24
-_SHAPES = ("circle", "square", "triangle", "diamond", "down", "cross")
+_MOST_PANELS, _MOST_SHAPES, _FEW_TOKENS = 24, 6, 5
 
 
 def variation_figure(description: Description) -> Figure:
@@ -36,7 +36,7 @@ def variation_figure(description: Description) -> Figure:
 
 
 def means_figure(description: Description, name: str, account: str) -> Figure:
-    """Plot the first two cues' means of each group, or of each talker, around the mean of those."""
+    """Plot the first two cues' means of each group, or of each talker, around the mean of all talkers."""
     table, corpus = _of(description, name, account), description.corpus
     cues, colours = list(table["cue"].unique()), vowel_colours(corpus.prepared)
     if len(cues) < 2:
@@ -47,20 +47,21 @@ def means_figure(description: Description, name: str, account: str) -> Figure:
     by = list(rows.columns[1 : rows.columns.get_loc("vowel")])
     group = rows.groupby(by, sort=False).ngroup().to_numpy() if by else np.zeros(len(rows), int)
     palette, marks, legend = [colours[each] for each in vowels], list[Mark](), list[Entry]()
-    middle = pd.DataFrame({"x": x, "y": y}).groupby(vowel).mean()
-    if 0 < group.max() < len(_SHAPES):
-        ties = (
-            np.column_stack([own, middle[name].to_numpy()[vowel], own * np.nan]) for name, own in (("x", x), ("y", y))
-        )
-        marks.append(Line(next(ties).ravel(), next(ties).ravel(), "border"))
-        for i, shape in enumerate(_SHAPES[: group.max() + 1]):
-            marks.append(Points(x[group == i], y[group == i], palette, 9, shape, vowel[group == i]))
-            legend.append(Entry(", ".join(rows[by].to_numpy()[group == i][0]), "muted", shape))
+    tokens = corpus.prepared.tokens
+    everyone, places = Groups([tokens.vowel], tokens.talker), [tokens.vowel.names.index(each) for each in vowels]
+    down, across = (everyone.mean(corpus.values(account, cue))[places] for cue in cues[:2])
+    if 0 < group.max() < _MOST_SHAPES:
+        ties = [np.column_stack([own, middle[vowel], own * np.nan]).ravel() for own, middle in ((x, across), (y, down))]
+        marks.append(Line(ties[0], ties[1], "border"))
+        for i, shape in enumerate(SHAPES[: group.max() + 1]):
+            own = (group == i) & np.isfinite(x + y)
+            marks.append(Points(x[own], y[own], palette, 9, shape, vowel[own]))
+            legend.append(
+                Entry(", ".join(each or "(empty)" for each in rows[by].to_numpy()[group == i][0]), "muted", shape)
+            )
     elif group.max():
         marks.append(Points(x, y, palette, 5, codes=vowel, alpha=0.6))
-    marks.append(
-        Means(middle["x"].to_numpy(), middle["y"].to_numpy(), list(vowels), palette, np.zeros(len(vowels), bool))
-    )
+    marks.append(Means(across, down, list(vowels), palette, np.zeros(len(vowels), bool)))
     titles = [corpus.normalizer(account).axis_title(cue) for cue in cues[:2]]
     axes = Axis.around(x, titles[1], reverse=True), Axis.around(y, titles[0], reverse=True)
     pick = partial(_pick, x, y, rows[[*by[:3], "vowel"]].to_numpy())
@@ -91,52 +92,54 @@ def trends_figure(description: Description, account: str, against: str, cue: str
 
 def mergers_figure(description: Description, account: str, against: str, measure: str, name: str) -> Figure:
     """Give each pair and cue set a plot of each talker's overlap."""
-    table, plots = _of(description, "overlap", account), []
+    table, plots, has_sparse = _of(description, "overlap", account), [], False
     unit = description.study.accounts[account].unit
     y = Axis(-0.03, 1.03, name + (" (1 is distinct)" if measure == "pillai" else " (1 is merged)"))
     y = Axis.around(np.append(table[measure], 0), f"{name} ({unit})") if measure == "distance" else y
     for (cues, first, second), own in table.groupby(["cues", "vowel_a", "vowel_b"], sort=False):
         title = f"{first} and {second}" + (f", {cues}" if table["cues"].nunique() > 1 else "")
-        chance = own["pillai_by_chance"].median() if measure == "pillai" and own["pillai"].notna().any() else None
-        floor = [] if chance is None else [Rule(y=chance, dashes=DASHED)]
-        plots.append(_against(description, against, own[measure].to_numpy(), y, "below", title, *floor))
+        # A handful of tokens can give any score.
+        values, is_sparse = own[measure].to_numpy(), (own[["n_a", "n_b"]].min(axis=1) < _FEW_TOKENS).to_numpy()
+        has_sparse |= bool(np.isfinite(values[is_sparse]).any())
+        chances = own["pillai_by_chance"][~is_sparse | is_sparse.all()].dropna()
+        plot = _against(description, against, values, y, "below", title, is_sparse)
+        floor = [Rule(y=chances.median(), dashes=DASHED)] if measure == "pillai" and len(chances) else []
+        plots.append(replace(plot, marks=[*floor, *plot.marks]))
     columns = min(len(plots), 3)
     plots = plots[:_MOST_PANELS]
-    legend = [Entry("a talker", "below"), Entry("by chance", "muted", "line", dashes=DASHED)]
-    return Figure(
-        plots,
-        (1,) * columns,
-        legend if measure == "pillai" else (),
-        least_size=(170 * columns, 150 * -(-len(plots) // columns)),
-    )
+    legend = [Entry("a talker", "below")]
+    legend += [Entry(f"under {_FEW_TOKENS} tokens of a vowel, so unsure", "muted", is_open=True)] if has_sparse else []
+    legend += [Entry("by chance", "muted", "line", dashes=DASHED)] if measure == "pillai" else []
+    return Figure(plots, (1,) * columns, legend, least_size=(170 * columns, 150 * -(-len(plots) // columns)))
 
 
 def _against(
-    description: Description, name: str, values: np.ndarray, y: Axis, colour: str, title: str = "", *more: Mark
+    description: Description,
+    name: str,
+    values: np.ndarray,
+    y: Axis,
+    colour: str,
+    title: str = "",
+    is_unsure: np.ndarray | None = None,
 ) -> Plot:
-    """Plot a value for each talker against a column: a number with a straight line, or groups with their means."""
-    corpus, is_known = description.corpus, np.isfinite(values)
-    column: Column | None = corpus.talker_columns.get(name)
-    marks, caption = list(more), ""
-    if column and column.is_numeric:
-        x = column.numbers.values
-        across, both = Axis.around(x, name), is_known & np.isfinite(x)
-        if both.sum() > 2 and np.ptp(x[both]) and np.ptp(values[both]):
-            ends = np.array([x[both].min(), x[both].max()])
-            marks.append(Line(ends, np.polynomial.Polynomial.fit(x[both], values[both], 1)(ends), "text", 1.6))
-            caption = f"r = {np.corrcoef(x[both], values[both])[0, 1]:z.2f}".replace("-", "−")
-    elif column and len(column.labels.names) <= _MOST_GROUPS:
-        labels = column.labels
-        across = Axis.of_categories([each or "(empty)" for each in labels.names], name)
-        x = labels.codes + np.linspace(-0.25, 0.25, len(values))[np.random.default_rng(0).permutation(len(values))]
-        for code, mean in pd.Series(values).groupby(labels.codes).mean().items():
-            marks.append(Line(np.add(code, [-0.32, 0.32]), [mean, mean], "text", 1.6))
+    """Plot a value for each talker against a column. Those that are unsure are open, and bend no line."""
+    corpus, size = description.corpus, 6 if len(values) < 300 else 3
+    is_unsure = np.zeros(len(values), bool) if is_unsure is None else is_unsure
+    sure = np.flatnonzero(~is_unsure | is_unsure.all())
+    if name in corpus.talker_columns:
+        against = Against.of(name, corpus.talker_columns[name])
+        across, x, caption = against.axis, against.x, against.caption(sure, values[sure])
+        lines = [against.summary(sure, values[sure], "text")]
     else:
-        x = np.argsort(np.argsort(values)) + 1.0
-        across = Axis.around(x[is_known], "Talkers, in order")
-    dots = Points(x, values, colour, 6 if len(values) < 300 else 3, alpha=0.7)
+        x, lines, caption = np.argsort(np.argsort(values)) + 1.0, [], ""
+        across = Axis.around(x[np.isfinite(values)], "Talkers, in order")
+    faint, full = (np.isfinite(x + values) & mask for mask in (is_unsure, ~is_unsure))
+    dots = [
+        Points(x[faint], values[faint], "muted", size, is_open=True),
+        Points(x[full], values[full], colour, size, alpha=0.7),
+    ]
     talkers = np.array(corpus.prepared.tokens.talker.names, object)[:, None]
-    return Plot(across, y, [dots, *marks], title, caption, partial(_pick, x, values, talkers))
+    return Plot(across, y, [*dots, *lines], title, caption, partial(_pick, x, values, talkers))
 
 
 def _pick(x: np.ndarray, y: np.ndarray, names: np.ndarray, frame: Frame, px: float, py: float) -> Target | None:

@@ -47,7 +47,7 @@ class Axis(NamedTuple):
         if not self.ticks or self.grid:
             return 0
         room = length / len(self.ticks)
-        if text_width(max((label for _, label in self.ticks), key=len), TICK_SIZE - 1, False) + 3 <= room:
+        if text_width(max((label for _, label in self.ticks), key=len), TICK_SIZE - 1, False) * 1.1 + 3 <= room:
             return 0
         return 90 if room < 17 else 40
 
@@ -87,6 +87,8 @@ class Entry(NamedTuple):
     shape: str = "circle"
     is_open: bool = False
     dashes: tuple[float, ...] = ()
+    # Whether its shape stands on a line. Only a file draws that.
+    has_line: bool = False
 
 
 @dataclass(frozen=True)
@@ -104,4 +106,4 @@ class Figure:
     # The width and height that it needs to be readable.
     least_size: tuple[int, int] = (0, 0)
     # The width and height in cm that an export starts from.
-    print_size: tuple[int, int] = (17, 12)
+    print_size: tuple[float, float] = (17, 12)

@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vowelgui.views.marks import Area, Boxes, Frame, Line, Mark, Points, Text, Texts
+from vowelgui.views.placing import clear_places
 
 DASHED = (4, 4)
-_LEAST_TEXT = 8
+NAME_SIZE = 11
 _TEXTS_AT_ONCE = 40
-# The ways that a label may lie from its point, the most usual first.
-_DIRECTIONS = np.exp(1j * np.radians([-90, -45, -135, 0, 180, 90, 45, 135]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,16 +98,20 @@ class Arrow(Mark):
     x: np.ndarray
     y: np.ndarray
     colour: str
+    width: float = 2.4
+    dashes: tuple[float, ...] = ()
 
     def in_frame(self, frame: Frame) -> Sequence[Mark]:
         path = (frame.px(self.x) + 1j * frame.py(self.y))[np.isfinite(self.x + self.y)]
         if len(path) < 2:
             return []
-        head = path[-1] + np.exp(1j * np.angle(path[-1] - path[-2])) * np.array([5, -5 + 5j, -5 - 5j])
+        head = path[-1] + np.exp(1j * np.angle(path[-1] - path[-2])) * (self.width + 1.6) * np.array(
+            [1.2, -1.2 + 1j, -1.2 - 1j]
+        )
         x, y = frame.values(path.real, path.imag)
         return [
-            Line(x, y, "ground", 4.5, alpha=0.7 * self.alpha),
-            Line(x, y, self.colour, 2.4, alpha=self.alpha),
+            Line(x, y, "ground", self.width + 2, alpha=0.7 * self.alpha),
+            Line(x, y, self.colour, self.width, self.dashes, alpha=self.alpha),
             Area(*frame.values(head.real, head.imag), self.colour, alpha=self.alpha),
         ]
 
@@ -128,8 +131,9 @@ class Numbers(Mark):
         width = self.room[0] * frame.width / abs(frame.x[1] - frame.x[0]) - self.gap
         height = self.room[1] * frame.height / abs(frame.y[1] - frame.y[0])
         longest = max((text.text for text in self.texts), key=len)
-        size = int(min(self.texts[0].size, height - 1, 10 * width / max(frame.text_width(longest, 10, False), 1)))
-        if size < _LEAST_TEXT:
+        size = max(self.texts[0].size, frame.least_text)
+        size = min(size, np.floor(height - 1), np.floor(20 * width / max(frame.text_width(longest, 20, False), 1)))
+        if size < frame.least_text:
             return []
         step = self.gap * (frame.x[1] - frame.x[0]) / frame.width
         texts = [text._replace(x=text.x + step * (1 - 2 * text.align), size=size) for text in self.texts]
@@ -159,7 +163,7 @@ class Means(Mark):
         halves = (
             np.array([max(frame.text_width(name, size, True) + 7, size + 5) + 1j * (size + 5) for name in names]) / 2
         )
-        centres, are_far = _clear_places(frame, points[seen], halves)
+        centres, are_far = clear_places(frame, points[seen], halves)
 
         x, y = frame.values(centres.real, centres.imag)
         ties = np.column_stack([points[seen], centres, np.full(len(seen), complex(np.nan, np.nan))])[are_far].ravel()
@@ -172,6 +176,37 @@ class Means(Mark):
                 [Text(x[j], y[j], names[j], self.colours[i], size, True, is_boxed=True) for j, i in own], alpha
             )
         return marks
+
+
+@dataclass(frozen=True, eq=False)
+class Names(Mark):
+    """Small labels for print, each tied to its point, and clear of the other labels and of all the `others` points."""
+
+    x: np.ndarray
+    y: np.ndarray
+    names: Sequence[str]
+    colours: Sequence[str]
+    others: tuple[np.ndarray, np.ndarray]
+    # For points that are not drawn, such as the hearts of regions.
+    may_cover: bool = False
+
+    def in_frame(self, frame: Frame) -> Sequence[Mark]:
+        points, others = (frame.px(x) + 1j * frame.py(y) for x, y in ((self.x, self.y), self.others))
+        seen = [i for i, point in enumerate(points) if frame.contains(point.real, point.imag)]
+        if not seen:
+            return []
+        names = [frame.elided(self.names[i], 120, NAME_SIZE, True) for i in seen]
+        halves = np.array([frame.text_width(name, NAME_SIZE, True) + 3 + 1j * (NAME_SIZE + 3) for name in names]) / 2
+        centres, _ = clear_places(frame, points[seen], halves, others, self.may_cover)
+        x, y = frame.values(centres.real, centres.imag)
+        # A tie ends at its label's edge.
+        back = points[seen] - centres
+        ends = centres + back / np.maximum(np.abs(back.real) / halves.real, np.abs(back.imag) / halves.imag).clip(1)
+        ties = np.column_stack([points[seen], ends, np.full(len(seen), complex(np.nan, np.nan))]).ravel()
+        texts = [
+            Text(x[j], y[j], names[j], self.colours[i], NAME_SIZE, True, is_backed=True) for j, i in enumerate(seen)
+        ]
+        return [Line(*frame.values(ties.real, ties.imag), "text", 0.6), Texts(texts)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,29 +238,6 @@ class EndLabels(Mark):
         # So that no line of the plot strikes a label through.
         x0, x1, y0, y1 = np.transpose(grounds)
         return [Boxes(x0, x1, y0, y1, ["ground"] * len(placed), alpha=0.85), Line(x, y, "muted", 0.7), Texts(placed)]
-
-
-def _clear_places(frame: Frame, points: np.ndarray, halves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return each label's centre, and whether it is so far off as to need a line. Pixels are complex numbers here.
-
-    `halves` are half the labels' widths and heights.
-    """
-    gaps = np.repeat([5, 14, 26, 42], len(_DIRECTIONS))
-    directions = np.tile(_DIRECTIONS, 4)
-    taken = np.concatenate([points, np.full(len(points), complex(-1e6, -1e6))])
-    sizes = np.concatenate([np.full(len(points), 4 + 4j), halves])
-    are_far = np.zeros(len(points), bool)
-    for i, (point, half) in enumerate(zip(points, halves, strict=True)):
-        sides = np.rint(directions.real) * half.real + 1j * np.rint(directions.imag) * half.imag
-        places = point + sides + gaps * directions
-        near = np.abs(taken - point) < 160
-        apart, reach = places[:, None] - taken[near], half + sizes[near]
-        covered = (reach.real - np.abs(apart.real)).clip(0) * (reach.imag - np.abs(apart.imag)).clip(0)
-        outside = (places.real - half.real < frame.left) | (places.real + half.real > frame.right)
-        outside |= (places.imag - half.imag < frame.top) | (places.imag + half.imag > frame.bottom)
-        best = np.argmin(covered.sum(1) + 1e4 * outside)
-        taken[len(points) + i], are_far[i] = places[best], gaps[best] > 5
-    return taken[len(points) :], are_far
 
 
 def _in_batches(texts: list[Text], alpha: float) -> list[Mark]:

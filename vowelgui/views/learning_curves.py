@@ -9,14 +9,11 @@ from core.normalization import Account
 from vowelgui.views.colours import family_colour
 from vowelgui.views.figure import Axis, Entry, Figure, Plot, Target
 from vowelgui.views.fitted import DASHED, EndLabels, Rule
-from vowelgui.views.marks import Area, Frame, Line, Mark, Points, Text
+from vowelgui.views.marks import DASHES, Area, Frame, Line, Mark, Points, Text
 from vowelgui.views.scales import TrialScale
 
 if TYPE_CHECKING:
     from core.evaluation.curves import Curve, Spread
-
-# Accounts that share a colour differ in these.
-_DASHES: tuple[tuple[float, ...], ...] = ((), (4, 2), (1.2, 1.5), (5, 2, 1.2, 2), (8, 3))
 
 
 def correct_title(decisions: Iterable[str]) -> str:
@@ -32,7 +29,7 @@ def account_lines(accounts: Iterable[Account]) -> dict[str, Entry]:
     for account in accounts:
         colour = family_colour(account)
         turn = sum(entry.colour == colour for entry in entries.values())
-        entries[account.name] = Entry(account.label, colour, "line", dashes=_DASHES[turn % len(_DASHES)])
+        entries[account.name] = Entry(account.label, colour, "line", dashes=DASHES[turn % len(DASHES)])
     return entries
 
 
@@ -53,9 +50,7 @@ def curves_figure(
     """
     now, current = float(scale.place(trial)), {name: 100 * curve.at(trial) for name, curve in curves.items()}
     styles = {
-        name: Entry(
-            accounts[name].label, "text" if name == shown else "muted", "line", dashes=_DASHES[i % len(_DASHES)]
-        )
+        name: Entry(accounts[name].label, "text" if name == shown else "muted", "line", dashes=DASHES[i % len(DASHES)])
         for i, name in enumerate(curves)
     }
     level = Rule(y=100 * chance, dashes=DASHED, label="chance", span=(1, float(scale.place(scale.last))), alpha=0.7)

@@ -38,23 +38,23 @@ def views_of(model: Model | None, place: Place) -> dict[str, ListenerView]:
     return {name: VIEWS[name] for name in names if VIEWS[name].place == place}
 
 
-def _contest(frame: PlaybackFrame) -> Contest:
+def contest_of(frame: PlaybackFrame) -> Contest:
     assert isinstance(frame.model, Grammar)
     return Contest(frame.model, frame.shown.space.normalizer, frame.heard)
 
 
-def _constraints(frame: PlaybackFrame) -> Constraints:
+def constraints_of(frame: PlaybackFrame) -> Constraints:
     grammar, shown, step = frame.model, frame.shown, frame.steps.get(frame.account)
     assert isinstance(grammar, Grammar) and grammar.history and frame.trial is not None
     # Among all trials, the first few would be lost in a corner.
     history = step.opening if step and frame.trial <= step.opening.trials[-1] else grammar.history
-    contest = None if shown.picked() is None else _contest(frame)
+    contest = None if shown.picked() is None else contest_of(frame)
     picks = frame.cue, frame.focus.vowel, frame.hovered, contest
     return Constraints(grammar, history, frame.trial, shown.space, shown.colours, *picks)
 
 
 def _tableau(frame: PlaybackFrame) -> Figure:
-    return Tableau(_contest(frame), frame.shown.colours).figure()
+    return Tableau(contest_of(frame), frame.shown.colours).figure()
 
 
 def _likelihoods(frame: PlaybackFrame) -> Figure:
@@ -82,12 +82,14 @@ VIEWS = {
         "overview",
         "Constraint rankings",
         "Over the trials",
-        lambda frame: rankings(_constraints(frame)),
+        lambda frame: rankings(constraints_of(frame)),
         (*_GRAMMAR, "Learning", "Plasticity"),
     ),
     "hint": ListenerView("detail", "One sound", "Hint", _hint),
-    "map": ListenerView("detail", "Whole grammar", "Map", lambda frame: grammar_map(_constraints(frame)), _GRAMMAR),
-    "profile": ListenerView("detail", "Whole grammar", "By bin", lambda frame: profile(_constraints(frame)), _GRAMMAR),
+    "map": ListenerView("detail", "Whole grammar", "Map", lambda frame: grammar_map(constraints_of(frame)), _GRAMMAR),
+    "profile": ListenerView(
+        "detail", "Whole grammar", "By bin", lambda frame: profile(constraints_of(frame)), _GRAMMAR
+    ),
     "tableau": ListenerView(
         "detail", "One sound", "Tableau", _tableau, ("Tableau", "Constraint", "Noise"), is_of_sound=True
     ),

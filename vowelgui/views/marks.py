@@ -14,6 +14,11 @@ from vowelgui.views.colours import Theme, resolve, rgb
 
 # Figures are laid out in pixels of this size, whatever their resolution.
 PIXELS_PER_INCH = 96
+# The first differ most.
+SHAPES = (
+    "circle", "triangle", "square", "diamond", "down", "cross", "plus", "star", "left", "right", "pentagon", "hexagon",
+)  # fmt: skip
+DASHES: tuple[tuple[float, ...], ...] = ((), (4, 2), (1.2, 1.5), (5, 2, 1.2, 2), (8, 3))
 
 
 class Frame(NamedTuple):
@@ -28,6 +33,8 @@ class Frame(NamedTuple):
     y: tuple[float, float]
     # The width of a text at a size, plain or bold.
     text_width: Callable[[str, float, bool], float]
+    # No text is drawn smaller than this.
+    least_text: float = 8
 
     @property
     def right(self) -> float:
@@ -79,7 +86,7 @@ class Points(Mark):
     # One for all, or a palette that `codes` index.
     colours: str | Sequence[str]
     size: float = 8
-    # "circle", "square", "diamond", "triangle", "down" or "cross".
+    # One of SHAPES.
     shape: str = "circle"
     codes: np.ndarray | None = None
     is_open: bool = False
@@ -165,6 +172,8 @@ class Text(NamedTuple):
     align: float = 0.5
     # In an outline, which keeps it readable over whatever lies beneath.
     is_boxed: bool = False
+    # On a patch of the ground's colour, which does the same in less room.
+    is_backed: bool = False
 
 
 @dataclass(frozen=True, eq=False)

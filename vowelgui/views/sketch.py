@@ -18,7 +18,6 @@ _SIGNS = {
         (2.5, -1.4), (3.6, -0.2), (2.2, 1), (3, 2.2), (1.4, 3.3), (1.8, 4.6), (0, 5.8), (-5, 5.6), (-7, 4), (-10, 4),
     ]),
 }  # fmt: skip
-_LEAST_TEXT = 8
 
 
 def in_one_line(items: Iterable[str]) -> str:
@@ -49,7 +48,7 @@ class Sketch:
         self, x: float, y: float, text: str, colour: str, size: int, room: float, bold: bool = False, align: float = 0.5
     ) -> None:
         """Add a text that shrinks to the room before it is cut short."""
-        while size > _LEAST_TEXT and self.frame.text_width(text[:300], size, bold) > room - 2:
+        while size > self.frame.least_text and self.frame.text_width(text[:300], size, bold) > room - 2:
             size -= 1
         self.text(x, y, text, colour, size, bold, align, room + 1)
 

@@ -99,13 +99,9 @@ class Space:
     @cached_property
     def extent(self) -> np.ndarray:
         """The least and greatest value of each cue, strays aside."""
-        extent = []
-        for values, means in zip(self.drawn_x, self.means.T, strict=True):
-            low, high = np.percentile(values, [2, 98])
-            gap = _STRAY_GAP * (high - low)
-            usual = np.concatenate([values[(values >= low - gap) & (values <= high + gap)], means])
-            extent.append([usual.min(), usual.max()])
-        return np.array(extent)
+        pairs = zip(self.drawn_x, self.means.T, strict=True)
+        usual = (np.append(without_strays(values), means) for values, means in pairs)
+        return np.array([[values.min(), values.max()] for values in usual])
 
     @cached_property
     def centre(self) -> np.ndarray:
@@ -118,7 +114,7 @@ class Space:
         for c, (low, high) in enumerate(self.extent):
             margin = 1 if np.isclose(low, high, rtol=1e-9) else 0.05 * (high - low)
             edges = np.linspace(low - margin, high + margin, _DENSITY_POINTS + 1)
-            curves = [_density(self.x[members, c], edges) for members in self.members]
+            curves = [smoothed_density(self.x[members, c], edges) for members in self.members]
             densities.append(((edges[1:] + edges[:-1]) / 2, np.array(curves)))
         return densities
 
@@ -175,10 +171,18 @@ class Space:
         return self.prepared.tokens.index[self.rows]
 
 
-def _density(values: np.ndarray, edges: np.ndarray) -> np.ndarray:
+def without_strays(values: np.ndarray) -> np.ndarray:
+    """Return the values that axes should hold."""
+    low, high = np.percentile(values, [2, 98])
+    gap = _STRAY_GAP * (high - low)
+    return np.asarray(values[(values >= low - gap) & (values <= high + gap)])
+
+
+def smoothed_density(values: np.ndarray, edges: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
     """Smooth a histogram by Silverman's bandwidth, which is narrow enough to show a split."""
     step, (lower, upper) = edges[1] - edges[0], np.percentile(values, [25, 75])
     spread = min(values.std(), (upper - lower) / 1.34 or np.inf)
     bandwidth = np.clip(0.9 * spread * len(values) ** -0.2 / step, 1.5, len(edges) / 8)
     kernel = np.exp(-((np.arange(-int(3.5 * bandwidth), int(3.5 * bandwidth) + 1) / bandwidth) ** 2) / 2)
-    return np.convolve(np.histogram(values, edges)[0], kernel / kernel.sum(), "same") / (len(values) * step)
+    counts, total = np.histogram(values, edges, weights=weights)[0], len(values) if weights is None else weights.sum()
+    return np.convolve(counts, kernel / kernel.sum(), "same") / (total * step)

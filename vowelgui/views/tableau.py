@@ -12,7 +12,7 @@ from vowelgui.views.figure import NO_AXIS, Figure, Plot, Target
 from vowelgui.views.marks import Frame, Mark
 from vowelgui.views.sketch import Sketch, in_one_line
 
-_ROW, _LINE, _LEAST_COLUMN, _WIDEST_NAME = 19, 13, 34, 64
+_ROW, _LINE, _LEAST_COLUMN, _WIDEST_NAME = 19, 13, 34, 68
 # The room of the hand and the tick, and of a probability or a sum.
 _SIGNS, _NUMBER = 38, 42
 
@@ -62,25 +62,29 @@ class Tableau(Mark):
             self._sketch_candidate(sketch, grid, i)
         sketch.rule(frame.left, grid.bottom, grid.right, grid.bottom)
         top = grid.bottom + 4
-        if others := self._others(grid):
+        if others := self._others(grid, frame):
             sketch.text(frame.left + 1, top + 6, others, "muted", 10, align=0, room=frame.width)
             top += 14
         sketch.paragraph(top, self.contest.sentence())
         return sketch.marks()
 
-    def _others(self, grid: _Grid) -> str:
+    def _others(self, grid: _Grid, frame: Frame) -> str:
         """Say what becomes of the candidates that have no row."""
         contest, vowels = self.contest, self.contest.grammar.vowels
         rest = [v for v in contest.candidates if v not in grid.candidates]
         if not rest:
             return ""
         if contest.heard.trial:
-            return f"Also losing: {listed((vowels[v] for v in rest), 7)}"
-        return f"Others: {', '.join(f'{vowels[v]} {contest.probabilities[v]:.0%}' for v in rest[:40])}"
+            start, items = "Also losing", [vowels[v] for v in rest]
+        else:
+            rest.sort(key=lambda v: -contest.probabilities[v])
+            start, items = "Others", [f"{vowels[v]} {contest.probabilities[v]:.0%}" for v in rest]
+        lines = [f"{start}: {listed(items, most)}" for most in range(min(len(items), 12), 0, -1)]
+        return next((line for line in lines if frame.text_width(line, 10, False) <= frame.width), lines[-1])
 
     def _grid(self, frame: Frame) -> _Grid:
         contest, sketch, cues = self.contest, Sketch(frame), len(self.contest.rows)
-        name = min(max(frame.text_width(vowel, 12, True) for vowel in contest.grammar.vowels[:50]), _WIDEST_NAME)
+        name = min(max(frame.text_width(vowel, 13, True) for vowel in contest.grammar.vowels[:50]), _WIDEST_NAME)
         numbers = (not contest.heard.trial) + (not contest.is_strict)
         labels = max(_SIGNS + name + 5 + _NUMBER * numbers, 62)
         header = frame.top + sketch.height(self.input, 10) + 3

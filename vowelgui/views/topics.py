@@ -58,12 +58,10 @@ def answer(question: Question, monitor: Monitor) -> Answer:
     topic, study = question.topic, question.study
     if topic not in ("variation", "methods"):
         study = study.replace(normalizers=(question.account,))
-    if topic == "trends" and question.against:
-        study = study.replace(describe=study.describe.replace(by=(question.against,)))
     try:
-        description = Description.of(study, question.prepared, monitor)
+        description = Description.of(study, question.prepared, monitor, lenient=True)
         if topic == "methods":
-            return Answer(Figure(), text=methods_text(study, description.corpus, question.design))
+            return Answer(Figure(), text=methods_text(description.study, description, question.design))
         table = described_tables(description, topic).get("" if topic == "variation" else question.account)
         if table or (topic == "trends" and question.against):
             return Answer(_figure(description, question), table, tuple(description.notes))

@@ -14,12 +14,12 @@ from core.words import counted, listed
 from vowelgui.views.colours import colours_for
 from vowelgui.views.figure import Axis, Entry, Plot, Target
 from vowelgui.views.fitted import Arrow, Band, Cloud, Means, Pinned, pinned
-from vowelgui.views.marks import Frame, Image, Line, Mark, Points
+from vowelgui.views.marks import Frame, Line, Mark, Points
+from vowelgui.views.outlines import ellipse, radius
 from vowelgui.views.space import MOST_DOTS, Space, usual_axes
+from vowelgui.views.territory import Territory
 
-# The radius, in SDs, of the ellipse that holds 95% of a Gaussian in two dimensions.
-_RADIUS_95 = np.sqrt(-2 * np.log(0.05))
-_CIRCLE = np.array([np.cos(np.linspace(0, 2 * np.pi, 73)), np.sin(np.linspace(0, 2 * np.pi, 73))])
+_ELLIPSE_HOLDS = 0.95
 _MOST_RINGS = 3000
 _REACH_PIXELS = 7
 
@@ -74,7 +74,8 @@ class VowelSpace:
         marks: list[Mark] = []
         captions = []
         if self.model and view.territory:
-            marks.append(self._territory(self.model))
+            territory = Territory.of(self.model, self.axes, self._limits, self.held())
+            marks.append(territory.image(self.colours, self.focus.vowel))
             if others := [cue for c, cue in enumerate(self.model.cues) if c not in self.axes]:
                 where = "the mean" if self.picked() is None else "the picked sound's"
                 captions.append(f"Territory at {where} {listed(others, 3)}")
@@ -124,7 +125,7 @@ class VowelSpace:
         for c in self.axes:
             values = [space.extent[c]]
             if self.view.ellipses:
-                reach = _RADIUS_95 * np.sqrt(covariances[:, c, c])
+                reach = radius(_ELLIPSE_HOLDS) * np.sqrt(covariances[:, c, c])
                 values += [means[:, c] - reach, means[:, c] + reach]
             if self.view.arrows and space.cues[c] in space.mean_tracks:
                 values.append(space.mean_tracks[space.cues[c]].ravel())
@@ -143,25 +144,6 @@ class VowelSpace:
         if self.view.colour_by == "vowel":
             return self.space.vowel, self.colours
         return _groups(self.space, self.view.colour_by)
-
-    def _territory(self, model: Model) -> Image:
-        """Colour each region by the vowel heard there, or by how likely the picked vowel is."""
-        edges = []
-        for axis, c in zip(self._limits, self.axes, strict=True):
-            low, high = sorted(axis[:2])
-            edges.append(model.grid(c, low, high) if c < len(model.cues) else np.array([low, high]))
-        across, down = ((each[1:] + each[:-1]) / 2 for each in edges)
-        points = np.tile(self.held(), (len(across) * len(down), 1))
-        points[:, self.axes[0]], points[:, self.axes[1]] = np.tile(across, len(down)), np.repeat(down, len(across))
-        heard = model.probabilities(points[:, : len(model.cues)])
-        winner, chance = heard.argmax(1), 1 / len(model.vowels)
-        sure = ((heard.max(1) - chance) / (1 - chance)).clip(0, 1)
-        if self.focus.vowel in model.vowels:
-            winner[:] = model.vowels.index(self.focus.vowel)
-            sure = heard[:, winner[0]]
-        shape, palette = (len(down), len(across)), [self.colours[vowel] for vowel in model.vowels]
-        x, y = ((each[0], each[-1]) for each in edges)
-        return Image(winner.reshape(shape), 0.39 * sure.reshape(shape) ** 1.5, palette, x, y)
 
     def _clouds(self) -> list[Mark]:
         """Return all tokens, and over them those of the picked vowel."""
@@ -204,8 +186,7 @@ class VowelSpace:
         for v, colour in enumerate(colours):
             alpha = 0.3 if faded[v] else 1.0
             if self.view.ellipses:
-                variances, directions = np.linalg.eigh(covariances[v][np.ix_(axes, axes)])
-                x, y = directions * np.sqrt(variances.clip(0)) @ _CIRCLE * _RADIUS_95 + means[v, axes, None]
+                x, y = ellipse(means[v, axes], covariances[v][np.ix_(axes, axes)], _ELLIPSE_HOLDS)
                 marks.append(Line(x, y, colour, 1.3, alpha=0.85 * alpha, key=(*key, v)))
             if tracks[0] is not None and tracks[1] is not None:
                 marks.append(Arrow(tracks[0][v], tracks[1][v], colour, alpha=alpha, key=(*key, v)))

@@ -117,3 +117,27 @@ def test_ticking_values_keeps_just_those(write, kept, stage):
     prepared = prepare(dataset, after)
     assert list(prepared.tokens.index) == list(np.flatnonzero(TOKENS.word.isin(kept)))
     assert len(prepared.speech) == (len(TOKENS) if stage == "filters" else len(prepared.tokens))
+
+
+def test_a_joined_column_takes_the_place_of_an_empty_one(write):
+    dataset = join(write, TALKERS, TOKENS.assign(born=""))
+    assert "born" in dataset.talker_columns and "" not in dataset.labels("born").names
+
+
+def test_the_talkers_names_are_the_key_before_a_number_that_both_tables_have(write):
+    ages = TALKERS.assign(age=range(20, 32))
+    dataset = join(
+        write, ages.rename(columns={"talker": "alias"}).assign(age=ages.age + 1), TOKENS.merge(ages[["talker", "age"]])
+    )
+    assert dataset.source.joins[0].key == "alias"
+
+
+def test_a_table_is_found_on_a_later_sheet(write):
+    book = workbook(cover=[["Our talkers"], ["2026"]], people=[list(TALKERS), *TALKERS.to_numpy().tolist()])
+    assert join(write, book, name="a.xlsx").source.joins[0].sheet == "people"
+
+
+def test_a_rule_matches_words_in_capitals(write):
+    rule = Recode(to="X", where=(Filter(column="word", drop=("and",)),))
+    dataset = load(source(write(TOKENS.assign(word=TOKENS.word.str.upper())), recodes=(rule,)))
+    assert list(dataset.vowel.among(["X"])) == list(TOKENS.word != "and")

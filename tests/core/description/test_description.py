@@ -125,3 +125,22 @@ def test_the_onze_sample_gives_the_reference_values():
     ]
     r = found.table("trends").query("normalizer == 'lobanov' and cue == 'F1'").set_index("vowel").r
     assert r[["DRESS", "TRAP", "KIT"]].round(3).tolist() == [-0.858, -0.744, 0.831]
+
+
+def test_the_usual_sources_survive_a_missing_cell_and_further_columns():
+    table = TABLE.assign(born=TABLE.born.where(TABLE.talker != "t0"), height=TABLE.born % 7 + 160, town=TABLE.sex)
+    found = described("variation", table)
+    assert list(found.source) == ["vowel", "sex", "born"] and set(found.n_talkers) == {11}
+    assert set(described("trends", table).column) == {"born", "height"}
+
+
+def test_codes_of_groups_are_no_amounts():
+    codes = TABLE.assign(code=TABLE.born % 3 + 1, letter=(TABLE.born % 3).map("abc".__getitem__))
+    np.testing.assert_allclose(*(described("variation", codes, by=(name,)).share for name in ("code", "letter")))
+
+
+def test_a_column_that_another_determines_has_no_share():
+    study = Study(describe=Describing(by=("born", "age")))
+    found = describe(study, from_frame(TABLE.assign(age=2020 - TABLE.born)))
+    assert found.table("variation").query("source != 'vowel'").share.isna().all()
+    assert any(note.startswith("born mostly goes with") for note in found.notes)

@@ -26,7 +26,7 @@ def test_the_methods_give_each_step_with_its_count_in_order(write):
     )
     data = source(write(TABLE), recodes=(Recode(to="ã", vowels=("a",), where=(Filter(column="word", keep=("man",)),)),))
     found = describe(Study(data=data, preparation=rules, normalizers=("nearey1",)))
-    text, counts = methods_text(found.study, found.corpus), TABLE.word.value_counts()
+    text, counts = methods_text(found.study, found), TABLE.word.value_counts()
     steps = [
         f"{len(TABLE):,} tokens of 6 vowels from 12 talkers",
         f"becomes ã (n = {((TABLE.vowel == 'a') & (TABLE.word == 'man')).sum()})",

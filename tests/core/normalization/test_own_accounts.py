@@ -64,6 +64,11 @@ def test_a_chain_that_takes_the_logarithm_of_z_scores_is_refused_with_a_reason()
     assert list(results.summary.normalizer) == ["hz"] and any(note.startswith("Skipped c") for note in results.notes)
 
 
+def test_a_scale_of_hertz_cannot_follow_z_scores():
+    with pytest.raises(InputError, match="takes values in Hz"):
+        Study(own_accounts=(OwnAccount(name="c", chain=("lobanov", "bark")),)).checked()
+
+
 @pytest.mark.parametrize("name", ["lobanov", "Lobanov", "Nearey 1", "all", "", "a/b", "<b>"])
 def test_a_built_in_or_unsafe_name_is_refused(name):
     with pytest.raises(InputError, match=r"taken|cannot be called"):
