@@ -17,7 +17,7 @@ _HOMES = {
     "core.export.described": ("export_description",),
     "core.export.normalized": ("normalized_table",),
     "core.export.tables": ("export_folder", "export_workbook"),
-    "core.models": ("GLA", "IdealObserver"),
+    "core.models": ("GLA", "Exemplar", "IdealObserver", "TalkerSpecific"),
     "core.normalization": ("ACCOUNTS", "OwnAccount"),
     "core.runner": ("run",),
     "core.study": ("Describing", "Split", "Study"),

@@ -8,9 +8,24 @@ import numba
 inlined = numba.njit(inline="always", error_model="numpy")
 
 
-def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+def kernel(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
     """Compile a function when it is first called."""
     try:
-        return numba.njit(function, cache=True, nogil=True, error_model="numpy")
+        return numba.njit(function, cache=True, nogil=True, error_model="numpy", **options)
     except RuntimeError:  # Neither the installation nor the home folder can be written to.
-        return numba.njit(function, nogil=True, error_model="numpy")
+        return numba.njit(function, nogil=True, error_model="numpy", **options)
+
+
+def vector_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile one that meets no NaN, and whose sums may be taken in any order, so that it works on several at once."""
+    return kernel(function, fastmath={"reassoc", "contract", "nnan", "nsz"})
+
+
+@inlined
+def decay(x: float) -> float:
+    """Return exp(−x) for x from 0, to 12 digits where it matters. Unlike the library's, it can be vectorized."""
+    r = min(x, 600.0) * (-1 / 4096)
+    power = 1 + r * (1 + r * (1 / 2 + r * (1 / 6 + r * (1 / 24 + r * (1 / 120 + r * (1 / 720))))))
+    for _ in range(12):
+        power *= power
+    return power

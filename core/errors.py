@@ -27,8 +27,12 @@ class NeedsMapping(InputError):
         self.answers = tuple(answers)
 
 
-class NeedsResponsesMapping(NeedsMapping):
-    """The same for a table of listeners' responses, which has options of its own."""
+class NeedsOtherMapping(NeedsMapping):
+    """The same for another of a study's tables, such as its responses, which has options of its own."""
+
+    def __init__(self, field: str, message: str, answers: Sequence[Answer] = ()) -> None:
+        super().__init__(message, answers)
+        self.field = field
 
 
 class NoFormants(NeedsMapping):

@@ -9,9 +9,11 @@ import numpy as np
 import pandas as pd
 
 from core.analyses import wanted
+from core.data.preparation import Prepared
 from core.evaluation import breakdowns
 from core.evaluation.cells import Cell, CellKey
 from core.evaluation.design import Design
+from core.evaluation.foreign import Mixed, native_of
 from core.evaluation.grid import Grid
 from core.evaluation.intervals import Interval
 from core.evaluation.left_out import LeftOut
@@ -36,6 +38,13 @@ class Results:
     analyses: dict[str, pd.DataFrame] = field(default_factory=dict)
     analysis_notes: tuple[str, ...] = ()
     complete: bool = False
+    # Those of the second language.
+    second: "Results | None" = None
+
+    @property
+    def prepared(self) -> Prepared:
+        """The study's own tokens, without any other speech."""
+        return native_of(self.design.prepared)
 
     def deciding_by(self, decision: str) -> "Results":
         """Return the same results under "criterion" or "luce". Nothing is trained again."""
@@ -46,7 +55,8 @@ class Results:
         study = self.study.deciding_as(study)
         if study == self.study:
             return self
-        return replace(self, study=study, grid=self.grid.deciding_by(study.decisions))
+        second = self.second.deciding_as(study) if self.second else None
+        return replace(self, study=study, grid=self.grid.deciding_by(study.decisions), second=second)
 
     def difference(self, first: CellKey, second: CellKey) -> Interval:
         """Return the first cell's accuracy minus the second's, with its 95% interval, paired by talker."""
@@ -72,7 +82,7 @@ class Results:
 
     @cached_property
     def coverage(self) -> Coverage:
-        return coverage(self.design.prepared)
+        return coverage(self.prepared)
 
     @cached_property
     def notes(self) -> list[str]:
@@ -81,6 +91,7 @@ class Results:
         if len(set(self.study.decisions.values())) > 1:
             notes.append("The listeners answer by different decision rules, which alone can part them by ten points.")
         notes += self.coverage.notes(self.study.chosen_accounts)
+        notes += self._other_speech_notes()
         notes += self._skip_notes()
         notes += self._rare_vowel_notes()
         notes += [note for cell in self.grid.cells.values() for note in cell.notes]
@@ -191,6 +202,40 @@ class Results:
         value, low, high = self.difference(first, second)
         return first._asdict() | minus | {"difference": value, "ci_low": low, "ci_high": high}
 
+    def _other_speech_notes(self) -> list[str]:
+        mixed = self.second.design.prepared if self.second else self.design.prepared
+        if not isinstance(mixed, Mixed):
+            condition = self.design.conditions[-1]
+            unmatched = condition.vowel.take(condition.tested[~condition.counted]).names
+            return (
+                [f"Tested, but in no accuracy, since no training token has them: {listed(unmatched, 30)}."]
+                if unmatched
+                else []
+            )
+        name, labels = mixed.foreign.dataset.name, mixed.labels_in_file
+        pairs = [
+            labels[own] if labels[own] == same else f"{labels[own]} = {same}" for own, same in mixed.matches.items()
+        ]
+        notes = coverage(mixed.foreign).notes(self.study.chosen_accounts)
+        if self.second:
+            shared = (
+                f"shares {listed(pairs, 30)} with the first" if pairs else "shares no vowel, so the first cannot change"
+            )
+            return [
+                *notes,
+                f"The second language, {name}, {shared}.",
+                *self.second._skip_notes(),
+                *mixed.foreign.notes(),
+            ]
+        if pairs:
+            return [*notes, f"The accuracy on {name} is over the matched vowels only: {listed(pairs, 30)}."]
+        equal = [label for label in labels.values() if label in mixed.native.tokens.vowel.names]
+        hint = f" Both have the symbols {listed(equal, 30)}." if equal else ""
+        return [
+            *notes,
+            f"No vowel of {name} is matched with one of the data, so there are confusions but no accuracy.{hint}",
+        ]
+
     def _skip_notes(self) -> list[str]:
         skipped: dict[tuple[str, str], dict[str, None]] = {}
         for key, reason in self.grid.skipped.items():
@@ -212,7 +257,11 @@ def usual_tables(study: Study) -> list[str]:
     names = ["summary", "folds", "by_vowel", "by_talker", "confusion", "dropped", "normalizers"]
     if len(study.normalizers) * len(study.models) * len(study.cues) > 1:
         names.append("differences")
-    return [*names, *(model.table for model in study.models), *(analysis.name for analysis in wanted(study))]
+    return [
+        *names,
+        *(model.table for model in study.models),
+        *(name for analysis in wanted(study) for name in analysis.titles),
+    ]
 
 
 def _sd(values: np.ndarray) -> float:

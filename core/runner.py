@@ -3,18 +3,22 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+import pandas as pd
+
 from core.analyses import Context, wanted
-from core.analyses.responses import read_responses
 from core.data.dataset import Dataset
 from core.data.lapsed import prepare_leniently
 from core.data.preparation import prepare
 from core.errors import InputError
 from core.evaluation.design import Design
+from core.evaluation.foreign import to_continue_on, to_test_on
 from core.evaluation.grid import Grid, GridRun
+from core.evaluation.second_language import SECOND_LANGUAGE, SecondDesign, learning_curves
 from core.monitor import Monitor
-from core.reading.load import load
+from core.reading.load import load, load_other
 from core.results import Results
-from core.study import Study
+from core.study import Split, Study
+from core.tables import stack
 from core.threads import cores
 
 
@@ -37,26 +41,40 @@ def run(
     study = study.checked()
     analyses = wanted(study)
     dataset = load(study.data, monitor) if dataset is None else dataset
-    responses = read_responses(study.responses, dataset, monitor) if study.responses.files else None
+    others = {name: load_other(name, source, monitor) for name, source in study.other_sources.items()}
     monitor.progress(0, "Preparing")
     prepared = (prepare_leniently if lenient else prepare)(dataset, study.preparation)
     study = study.replace(data=dataset.source, preparation=prepared.preparation).with_marks(dataset)
-    study = study.replace(responses=responses.source if responses else study.responses)
-    design = Design(study, prepared)
+    study = study.replace(**{name: table.source for name, table in others.items()})
+    design = own = Design(study, to_test_on(study, prepared, others["test_on"]) if "test_on" in others else prepared)
+    second = (
+        SecondDesign(design, to_continue_on(study, prepared, others["continue_on"]))
+        if "continue_on" in others
+        else None
+    )
     if check:
         check(design)
 
-    tables, notes = {}, list[str]()
+    if analyses and "test_on" in others:
+        own = Design(study.replace(split=Split(folds=study.split.folds)), prepared)
+    tables, notes = dict[str, pd.DataFrame](), list[str]()
     for analysis in analyses:
-        tables[analysis.name] = analysis.run(
-            Context(design, analysis.setting(study), responses, monitor, threads, notes)
+        context = Context(own, analysis.setting(study), others, monitor, threads, notes)
+        tables |= {analysis.name: analysis.run(context)} | context.more
+
+    def trained(design: Design, results_of: Callable[[Grid], Results]) -> Results:
+        grid = GridRun(design, lambda grid: monitor.on_partial(results_of(grid.copy())), snapshots).run(
+            monitor, threads
         )
+        if not grid.cells:
+            key, reason = next(iter(grid.skipped.items()))
+            raise InputError(f"Nothing could be evaluated. For {key.normalizer} on {key.cues}, {reason}.")
+        return results_of(grid)
 
-    def so_far(grid: Grid) -> Results:
-        return Results(study, design, grid.copy(), tables, tuple(notes))
-
-    grid = GridRun(design, lambda grid: monitor.on_partial(so_far(grid)), snapshots).run(monitor, threads)
-    if not grid.cells:
-        key, reason = next(iter(grid.skipped.items()))
-        raise InputError(f"Nothing could be evaluated. For {key.normalizer} on {key.cues}, {reason}.")
-    return replace(so_far(grid), complete=True)
+    results = first = trained(design, lambda grid: Results(study, design, grid, tables, tuple(notes)))
+    if second:
+        results = trained(second, lambda grid: replace(first, second=Results(second.study, second, grid)))
+        assert results.second
+        curves = stack(list(learning_curves(second, results.second.grid, monitor)))
+        results = replace(results, analyses=tables | {SECOND_LANGUAGE: curves})
+    return replace(results, complete=True)

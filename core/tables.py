@@ -16,17 +16,17 @@ def rows_in(part: Columns) -> int:
 
 
 def stack(parts: list[Columns]) -> pd.DataFrame:
-    """Put parts with the same columns under each other. This is far quicker than a DataFrame for each."""
+    """Put parts under each other, with NaN for a column that one lacks. It is far quicker than pandas' concat."""
     if not parts:
         return pd.DataFrame()
     sizes = [rows_in(part) for part in parts]
 
     def column(name: str) -> np.ndarray:
-        pieces = (part[name] for part in parts)
+        pieces = (part.get(name, np.nan) for part in parts)
         arrays = (np.asarray(piece, object if isinstance(piece, str) else None) for piece in pieces)
         return np.concatenate([np.broadcast_to(array, size) for array, size in zip(arrays, sizes, strict=True)])
 
-    return pd.DataFrame({name: column(name) for name in parts[0]})
+    return pd.DataFrame({name: column(name) for name in dict.fromkeys(name for part in parts for name in part)})
 
 
 def in_pieces(parts: Iterable[Columns]) -> Iterator[pd.DataFrame]:

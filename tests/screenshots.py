@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
 from core import GLA, Describing, IdealObserver, Study
+from core.study.continuum import even_steps
 from tests.support import ROOT, simulated
 from tests.user import User
 
@@ -66,6 +67,7 @@ def take(folder):
     user.click(learn.side_by_side)
     save("side-by-side", window.grab())
     user.menu("Light colours")
+    user.click(learn.side_by_side)
 
     accounts = ("hz", "bark", "syrdal-gopal", "miller", "nearey1", "nearey2", "gerstman", "lobanov")
     user.workspace.edit(normalizers=accounts, models=(GLA(), IdealObserver()))
@@ -80,6 +82,12 @@ def take(folder):
     user.train()
     user.tab("Further")
     save("adaptation", window.further.card.grab())
+
+    continuum = even_steps({"F1": 250, "F2": 2300}, {"F1": 720, "F2": 1650}, 15)
+    user.workspace.edit(normalizers=("hz", "lobanov"), adaptation=(), sounds=continuum, reference_talker="1")
+    user.train()
+    save("stimuli", window.further.card.grab())
+    user.workspace.edit(normalizers=("hz", "nearey1", "nearey2", "lobanov"), sounds=())
 
     user.tab("Describe")
     user.workspace.edit(describe=Describing(by=("group",)))
@@ -97,6 +105,14 @@ def take(folder):
     window.resize(1280, 680)
     user.settle()
     save("figure", window.figures.grab())
+
+    window.resize(1360, 800)
+    user.tab("Learn")
+    user.menu("A Dutch listener learns English")
+    user.choose(learn.condition, list(learn.state.conditions)[-1])
+    learn.playback.seek(learn.playback.total)
+    user.settle()
+    save("second-language", learn.grab())
 
     path, table = folder / "simulated.txt", simulated()
     table.assign(file=table.talker + "_" + table.vowel)[["file", "F1", "F2", "duration"]].to_csv(

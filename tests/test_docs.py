@@ -11,6 +11,7 @@ from core import (
     GLA,
     Cut,
     Describing,
+    Exemplar,
     FigureSpec,
     Filter,
     IdealObserver,
@@ -60,7 +61,7 @@ def test_the_commands_run():
         for line in block.splitlines()
     ]
     commands = [words[1:] for words in (shlex.split(line, comments=True) for line in lines) if len(words) > 2]
-    assert len(commands) == 11
+    assert len(commands) == 13
     assert [main(command) for command in commands] == [0] * len(commands)
 
 
@@ -76,6 +77,7 @@ def test_the_example_study_runs_and_every_key_is_listed(write):
             Split,
             GLA,
             IdealObserver,
+            Exemplar,
             Join,
             Cut,
             Recode,
@@ -104,6 +106,7 @@ def test_the_methods_list_every_account():
         ("Time points", limits.TIME_POINTS),
         ("Cues in a set", limits.CUES),
         ("Subsets", limits.SUBSETS),
+        ("Typed stimuli", limits.TYPED_SOUNDS),
         ("Violation marks in a grammar exported to Praat", limits.PRAAT_MARKS),
     ],
 )

@@ -93,7 +93,7 @@ class Documents:
             if isinstance(error, NoFormants) and may_join:
                 self._join_instead(study, opened, error.file)
             elif isinstance(error, NeedsMapping):
-                self._ask_layout(study.data, partial(self.load, study, _unsaved(opened)))
+                self.ask_layout(study.data, partial(self.load, study, _unsaved(opened)))
             elif isinstance(error, DataChanged):
                 self._accept_changes(study, opened, error)
             else:
@@ -121,17 +121,12 @@ class Documents:
 
     def change_columns(self) -> None:
         if document := self.workspace.current:
-            self._ask_layout(document.study.data, partial(self._reread, document))
+            self.ask_layout(document.study.data, partial(self._reread, document))
 
     def choose_join(self) -> None:
         document = self.workspace.current
         if document and (files := self.prompts.files("Join a table of talkers or words", TABLES)):
             join_table(self.prompts.window, self.workspace, document, Join(file=os.path.realpath(files[0])))
-
-    def choose_responses(self) -> None:
-        document = self.workspace.current
-        if document and (files := self.prompts.files("Open listeners' responses", TABLES)):
-            self._read_responses(document, Source(files=tuple(files)))
 
     def replicate(self, replication: Replication) -> None:
         if not self.prompts.choose(replication.data, "Choose the file…"):
@@ -179,7 +174,7 @@ class Documents:
     def _join_instead(self, study: Study, opened: Opened, file: str) -> None:
         """Join a table without formants to the files that came with it, or else to the current dataset."""
         source, document = study.data, self.workspace.current
-        ask = partial(self._ask_layout, source, partial(self.load, study, _unsaved(opened)))
+        ask = partial(self.ask_layout, source, partial(self.load, study, _unsaved(opened)))
         if others := tuple(each for each in source.files if each != file):
             joining = source.replace(files=others, joins=(*source.joins, Join(file=file)))
             self.load(study.replace(data=joining), _unsaved(opened), may_join=True)
@@ -226,7 +221,7 @@ class Documents:
             self.workspace.jobs.start(
                 Job(lambda _: relocated(study, map(Path, files)), done, title="Checking the data", failed=failed)
             )
-        elif set(lost) <= set(study.responses.paths):
+        elif set(lost) <= {path for source in study.other_sources.values() for path in source.paths}:
             self.load(study, opened)
 
     def _accept_changes(self, study: Study, opened: Opened, error: DataChanged) -> None:
@@ -261,22 +256,6 @@ class Documents:
 
         self.workspace.jobs.start(Job(work, done, title=f"Opening {dataset.name}"))
 
-    def _read_responses(self, document: Document, source: Source) -> None:
-        def work(monitor: Monitor) -> Source:
-            from core.analyses.responses import read_responses
-
-            return read_responses(source, document.dataset, monitor).source
-
-        def done(responses: Source) -> None:
-            self.workspace.edit(document, responses=responses, reference_talker="")
-
-        def failed(error: Exception) -> None:
-            self.workspace.message.emit(explain(error))
-            if isinstance(error, NeedsMapping):
-                self._ask_layout(source, lambda table: self._read_responses(document, table.source), responses=True)
-
-        self.workspace.jobs.start(Job(work, done, title="Reading responses", failed=failed))
-
     def _path_to_save(self, document: Document, ask_name: bool) -> Path | None:
         if not ask_name and _has_changed_on_disk(document):
             question = f"{document.name} has changed on disk since this window read it, perhaps in another window."
@@ -289,7 +268,8 @@ class Documents:
         path = self.prompts.target("Save study", f"{document.stem}.toml", STUDIES)
         return path and Path(os.path.realpath(path))
 
-    def _ask_layout(self, source: Source, done: Callable[["Dataset"], None], responses: bool = False) -> None:
+    def ask_layout(self, source: Source, done: Callable[["Dataset"], None], responses: bool = False) -> None:
+        """Open the import dialog. A table of `responses` or stimuli needs no vowels."""
         from vowelgui.panels.import_dialog import ImportDialog
 
         try:

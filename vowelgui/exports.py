@@ -50,7 +50,7 @@ class Exports:
         def export(monitor: Monitor, may_replace: bool) -> list[str]:
             from vowelgui.paper.saved_figures import figure_files
 
-            figures, notes = figure_files(results.study, results.design.prepared, results, monitor)
+            figures, notes = figure_files(results.study, results.prepared, results, monitor)
             return export_folder(results, folder, extras, monitor, may_replace, sources, figures) + notes
 
         self._into_folder(folder, export, partial(self._follow_own_file, document, folder, trained))

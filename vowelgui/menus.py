@@ -183,6 +183,11 @@ class Menus:
                     partial(lambda study: parts.documents.open(bundled(study), train=True), study),
                 )
             self._add(choices, "On my own file…", own)
+        self._add(
+            menu,
+            "A Dutch listener learns English",
+            lambda: parts.documents.open(bundled("dutch-learns-english"), train=True),
+        )
 
     def _view(self, menu: QMenu) -> None:
         parts = self.parts

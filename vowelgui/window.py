@@ -11,6 +11,7 @@ from vowelgui.appearance import apply_theme
 from vowelgui.documents import Documents
 from vowelgui.exports import Exports
 from vowelgui.menus import Menus
+from vowelgui.other_tables import OtherTables
 from vowelgui.panels.card import Card
 from vowelgui.panels.datasets import Datasets
 from vowelgui.panels.distortion import DistortionBanner
@@ -44,6 +45,7 @@ class Window(QMainWindow):
         apply_theme(self, str(settings.value("theme", "system")))
         prompts = Prompts(self, settings)
         self.documents = Documents(prompts, workspace, settings)
+        self.other_tables = OtherTables(self.documents)
         self.recovery = Recovery(self.documents, own_folder() / "unsaved")
         self.exports = Exports(prompts, workspace, lambda text: self.statusBar().showMessage(text, 15_000))
 
@@ -78,7 +80,10 @@ class Window(QMainWindow):
         self.datasets.open_wanted.connect(self.documents.browse)
         self.datasets.columns_wanted.connect(self.documents.change_columns)
         self.datasets.left_out_wanted.connect(self._show_left_out)
-        self.selector.analyses.responses_wanted.connect(self.documents.choose_responses)
+        self.selector.analyses.table_wanted.connect(self.other_tables.choose)
+        for speech in (self.selector.tested.file, self.selector.analyses.second):
+            speech.table_wanted.connect(self.other_tables.choose)
+            speech.matches_wanted.connect(self.other_tables.match_again)
         self.datasets.additions.join_wanted.connect(self.documents.choose_join)
         self.describe.export_wanted.connect(self.exports.description)
         self.figures.export_wanted.connect(self.exports.drawn)
@@ -184,7 +189,10 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{document.name.replace('[*]', '[*][*]')}[*] – vowelgui" if document else "vowelgui[*]")
         self.setWindowModified(bool(document and document.modified))
         results = workspace.results
-        self.tabs.setTabVisible(FURTHER, bool(results and results.analyses))
+        has_further = bool(results and results.analyses)
+        if not has_further and self.tabs.currentIndex() == FURTHER:
+            self.tabs.setCurrentIndex(COMPARE)
+        self.tabs.setTabVisible(FURTHER, has_further)
         if document and results and not workspace.training and (document.stale or not results.complete):
             stale = "The settings have changed since these results. Press Train to bring them up to date."
             self.outdated.say(stale if document.stale else "This run did not finish. Press Train to start it again.")

@@ -15,7 +15,7 @@ from core.data.tokens import Tokens
 from core.errors import InputError
 from core.evaluation.design import Condition, Design
 from core.evaluation.intervals import Jackknife
-from core.evaluation.scores import score
+from core.evaluation.scores import Said, score
 from core.evaluation.trials import ADAPTING, Outcome, Part, Trainer, Trial
 from core.groups import turn_within
 from core.models import Model
@@ -84,8 +84,12 @@ def adaptation(context: Context) -> pd.DataFrame:
     design, study, notes = context.design, context.design.study, context.notes
     if obstacle := _obstacle(design.prepared):
         raise InputError(obstacle)
-    if design.folds.kind == "tokens":
-        design = Design(study, design.prepared, study.split.replace(kind="talkers"))
+    if design.folds.held_out == "tokens" or not all(
+        each.counted.all() and not each.matches for each in design.conditions
+    ):
+        design = Design(study, design.prepared, study.split.replace(kind="talkers", test_where=()))
+    # It is the account that was made for this, and so what the others should be seen beside.
+    study = study.replace(normalizers=tuple(dict.fromkeys([*study.normalizers, "inferred"])))
     sizes = _sizes(design, notes)
     folds = sum(len(condition.tests) for condition in design.conditions)
     trainer = Trainer(study, context.monitor, context.threads, "Adapting to new talkers", folds * len(study.models))
@@ -152,16 +156,18 @@ def _curves(
 
 
 def _score_or_guess(
-    model: Model, x: np.ndarray, vowel: Labels, rng: "np.random.Generator", monitor: Monitor
+    model: Model, x: np.ndarray, said: Said, rng: "np.random.Generator", monitor: Monitor
 ) -> np.ndarray:
     """Return a row of scores for each decision rule, and a last row that marks guesses.
 
     Where the tokens heard leave the account undefined, the listener can only guess.
     """
-    defined = np.isfinite(x).all(1)
+    defined, vowel = np.isfinite(x).all(1), said.vowel
     scores = np.empty((len(DECISIONS) + 1, len(x)), np.float32)
     scores[:-1], scores[-1] = vowel.among(model.vowels) / len(model.vowels), ~defined
-    scores[:-1, defined] = score(model, x[defined], Labels(vowel.codes[defined], vowel.names), rng, monitor).correct
+    scores[:-1, defined] = score(
+        model, x[defined], Said(Labels(vowel.codes[defined], vowel.names)), rng, monitor
+    ).correct
     return scores
 
 

@@ -1,12 +1,12 @@
 """What an analysis is. The runner, the exports, the command line and the window all learn of one from here."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import pandas as pd
 
-from core.analyses.responses import Responses
+from core.data.dataset import Dataset
 from core.data.preparation import Prepared
 from core.data.source import Source
 from core.errors import InputError
@@ -16,9 +16,9 @@ from core.settings import converted
 from core.study import Study
 from core.words import quoted
 
-# What the user gives an analysis: only a tick, some whole numbers, two vowels, or the study's table of responses.
-Asks = Literal["nothing", "numbers", "vowels", "responses"]
-_TYPES: dict[Asks, Any] = {"nothing": bool, "numbers": tuple[int, ...], "vowels": tuple[str, ...], "responses": Source}
+# What the user gives an analysis: only a tick, some whole numbers, two vowels, responses or stimuli.
+Asks = Literal["nothing", "numbers", "vowels", "responses", "stimuli"]
+_TYPES: dict[Asks, Any] = {"nothing": bool, "numbers": tuple[int, ...], "vowels": tuple[str, ...]}
 
 
 @dataclass(frozen=True)
@@ -27,11 +27,14 @@ class Context:
 
     design: Design
     setting: Any
-    responses: Responses | None
+    # The study's other tables, such as its responses, by their fields.
+    tables: Mapping[str, Dataset]
     monitor: Monitor
     threads: int
     # For what a reader of its table should know.
     notes: list[str]
+    # For its further tables, by name.
+    more: dict[str, pd.DataFrame] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,13 @@ class Analysis:
     obstacle: Callable[[Prepared], str] = lambda prepared: ""
     # The columns that the command line prints.
     printed: tuple[str, ...] = ()
+    # The titles of its further tables, by name.
+    more: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def titles(self) -> dict[str, str]:
+        """Those of all its tables."""
+        return {self.name: self.title, **self.more}
 
     @property
     def option(self) -> str:
@@ -60,6 +70,8 @@ class Analysis:
     def setting(self, study: Study) -> Any:
         """Return the study's setting for it, or None if the study does not ask for it."""
         value = study.setting(self.option)
+        if self.asks == "stimuli" and study.sounds and not value.files:
+            return study.sounds
         if isinstance(value, Source):
             return value if value.files else None
         return converted(value, _TYPES[self.asks], self.option) if value else None

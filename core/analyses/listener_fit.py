@@ -1,29 +1,25 @@
 """How well each account predicts what real listeners answered."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from core.analyses.analysis import Analysis, Context
-from core.analyses.responses import Responses
+from core.analyses.predicting import Prediction, Predictor
+from core.analyses.responses import Responses, responses_in
 from core.analyses.stimuli import Stimuli
-from core.data.labels import Labels
 from core.errors import InputError
 from core.evaluation.design import Condition, Design
-from core.evaluation.folds import deal_talkers
 from core.evaluation.intervals import Interval, jackknife_variance, t_quantile
-from core.evaluation.trials import FOLDS, Outcome, Part, Trainer, Trial, learners_of
-from core.models import Listener, Model
-from core.models.listener import generator
+from core.models import Listener
 from core.monitor import Monitor
-from core.normalization import Normalizer
-from core.tables import Columns
-from core.words import counted, listed
+from core.tables import Columns, stack
+from core.words import counted
 
+_NOISES = [0.0, *np.geomspace(0.002, 4, 24).tolist()]
 # A difference in log-likelihood below this is the fit's own imprecision.
 _NO_DIFFERENCE = 1e-5
 
@@ -63,25 +59,28 @@ class Answers:
 
 def listener_fit(context: Context) -> pd.DataFrame:
     """Return a row for each listener, cue set and account, best first. No listener trains on a stimulus's talker."""
-    design, study, responses, notes = context.design, context.design.study, context.responses, context.notes
-    assert responses
+    design, study, notes = context.design, context.design.study, context.notes
+    responses = responses_in(context.tables["responses"], design.prepared.dataset)
     stimuli = Stimuli.of(responses.table, responses.stimuli, responses.talker, design.prepared, study.reference_talker)
     notes += stimuli.notes
     if responses.blank:
         notes.append(f"{counted(responses.blank, 'row')} of {responses.table.name} left out: no response.")
     if study.subset_by:
         notes.append("The fit to listeners is for all subsets together, as the listeners could answer with any vowel.")
-    held_out = deal_talkers(len(stimuli.tokens.talker.names), study.split.folds, generator(study.seed, FOLDS))
-    learners = len(held_out) * len(study.cues) * sum(len(learners_of(listener, study)) for listener in study.models)
-    trainer = Trainer(study, context.monitor, context.threads, "Fitting listeners' responses", learners)
-    rows = []
+    predictor, rows, predictions = Predictor(context, stimuli, "Fitting listeners' responses"), [], list[Columns]()
     for name, _, listener in study.variants.values():
         for condition in design.whole_conditions():
-            answers = _answers(design, condition, responses, stimuli, notes)
-            heard = _predictions(design, listener, condition, stimuli, answers, held_out, trainer, notes)
-            for fit in _ranked_fits(answers, heard, len(condition.vowel.names)):
-                labelled = {"needs_labels": study.accounts[fit["normalizer"]].needs_labels}
-                rows.append({"model": name, "normalizer": "", "cues": condition.name} | fit | labelled)
+            answers, where = (
+                _answers(design, condition, responses, stimuli, notes),
+                {"model": name, "normalizer": "", "cues": condition.name},
+            )
+            found = predictor.predict(listener, condition, np.unique(answers.stimulus), "the fit to listeners")
+            fits = {account: _best_fit(answers, each, listener, context.monitor) for account, each in found.items()}
+            for row in _ranked(answers, fits, len(condition.vowel.names)):
+                rows.append(where | row | {"needs_labels": study.accounts[row["normalizer"]].needs_labels})
+            for account, fit in fits.items():
+                predictions.append(where | {"normalizer": account} | _beside_observed(fit, answers, stimuli, condition))
+    context.more["listener_predictions"] = stack(predictions)
     if not rows:
         raise InputError(f"The responses cannot be fitted. {notes[-1]}")
     return pd.DataFrame(rows)
@@ -99,72 +98,61 @@ def _answers(design: Design, condition: Condition, responses: Responses, stimuli
     return Answers(responses.stimulus[used], vowel[used], responses.count[used], listener)
 
 
-def _predictions(
-    design: Design,
-    listener: Listener,
-    condition: Condition,
-    stimuli: Stimuli,
-    answers: Answers,
-    held_out: np.ndarray,
-    trainer: Trainer,
-    notes: list[str],
-) -> dict[str, np.ndarray]:
-    """Return the probability of each answer, by account. `held_out` is folds × the stimuli's talkers."""
-    talker, answered = stimuli.tokens.talker, np.unique(answers.stimulus)
-    tests = [answered[talkers[talker.codes[answered]]] for talkers in held_out]
-    heard: dict[str, np.ndarray] = defaultdict(lambda: np.zeros((len(talker), len(condition.vowel.names))))
-    skipped: dict[str, str] = {}
-
-    def gather(outcome: Outcome) -> None:
-        skipped.update(outcome.skipped)
-        for account, (probabilities,) in outcome.measures.items():
-            vowels = [condition.vowel.names.index(name) for name in outcome.models[account].vowels]
-            heard[account][np.ix_(tests[outcome.trial.fold], vowels)] += probabilities / len(outcome.trial.learners)
-
-    trials = (_trial(design, listener, condition, stimuli, fold, rows) for fold, rows in enumerate(tests) if len(rows))
-    trainer.run(trials, _probabilities, gather)
-    notes += [f"Skipped {account} in the fit to listeners: {reason}." for account, reason in skipped.items()]
-    return {account: p[answers.stimulus, answers.vowel] for account, p in heard.items() if account not in skipped}
+class Fit(NamedTuple):
+    # Stimuli × vowels, with the lapses.
+    probabilities: np.ndarray
+    lapse: float
+    noise: float
+    loss: float
 
 
-def _trial(
-    design: Design, listener: Listener, condition: Condition, stimuli: Stimuli, fold: int, rows: np.ndarray
-) -> Trial:
-    """Return the trial that tests on these stimuli, and trains on every talker but theirs."""
-    prepared, talkers = design.prepared, stimuli.tokens.talker.take(rows).names
-    training = condition.rows[~design.tokens.talker.among(talkers)[condition.rows]]
-    vowel = design.tokens.vowel.take(training)
-    if len(vowel.names) < 2:
-        raise InputError(
-            f"A listener never trains on the talker of its stimuli, and without {listed(talkers, 3)} the data has too "
-            "few vowels to train on. Add other talkers."
-        )
+def _best_fit(answers: Answers, prediction: Prediction, listener: Listener, monitor: Monitor) -> Fit:
+    """Find the share of guesses, and if wanted the perceptual noise, under which the answers are likeliest."""
+    # It takes a fifth of a second to import, which only this analysis should cost.
+    from scipy.optimize import minimize_scalar
 
-    @cache
-    def normalizer(account: str) -> Normalizer:
-        return design.study.normalizer(account, prepared, training=~prepared.speech.talker.among(talkers))
+    def under(noise: float) -> Fit:
+        monitor.check()
+        heard, guess = prediction.probabilities(noise if listener.fits_noise else None), 1 / len(prediction.vowels)
+        given = heard[answers.stimulus, answers.vowel]
 
-    train = Part(
-        vowel,
-        design.tokens.talker.codes[training],
-        lambda account: normalizer(account).matrix(condition.cues, training),
+        def loss(lapse: float) -> float:
+            return float(-np.average(np.log((1 - lapse) * given + lapse * guess), weights=answers.count))
+
+        lapse = float(minimize_scalar(loss, bounds=(0, 1), options={"xatol": 1e-7}).x)
+        return Fit((1 - lapse) * heard + lapse * guess, lapse, noise, loss(lapse))
+
+    if not listener.fits_noise:
+        return under(getattr(listener, "perceptual_noise", np.nan))
+    # The two can stand in for each other, which makes local optima. So a grid comes first.
+    fits = [under(noise) for noise in _NOISES]
+    best = int(np.argmin([fit.loss for fit in fits]))
+    bounds = _NOISES[max(best - 1, 0)], _NOISES[min(best + 1, len(fits) - 1)]
+    refined = under(minimize_scalar(lambda noise: under(noise).loss, bounds=bounds).x)
+    return min(fits[best], refined, key=lambda fit: fit.loss)
+
+
+def _beside_observed(fit: Fit, answers: Answers, stimuli: Stimuli, condition: Condition) -> Columns:
+    """Return a row for each stimulus and vowel."""
+    counts, names = np.zeros_like(fit.probabilities), np.array(condition.vowel.names, object)
+    np.add.at(counts, (answers.stimulus, answers.vowel), answers.count)
+    rows, vowel = np.nonzero(np.broadcast_to(counts.sum(1, keepdims=True), counts.shape))
+    totals = counts.sum(1)[rows]
+    shares = {
+        "observed": counts[rows, vowel] / totals,
+        "predicted": fit.probabilities[rows, vowel],
+        "responses": totals.round().astype(int),
+    }
+    return (
+        stimuli.columns(condition.cues, rows)
+        | {"talker": stimuli.tokens.talker.texts()[rows], "vowel": names[vowel]}
+        | shares
     )
-    tested = stimuli.tokens.take(rows)
-    talker = tested.talker.places_in(design.tokens.talker.names)
-    test = Part(tested.vowel, talker, lambda name: stimuli.values(normalizer(name), condition.cues, rows))
-    return Trial(listener, condition.records, fold, train, [test], learners_of(listener, design.study))
 
 
-def _probabilities(
-    model: Model, x: np.ndarray, vowel: Labels, rng: "np.random.Generator", monitor: Monitor
-) -> np.ndarray:
-    return model.probabilities(x)
-
-
-def _ranked_fits(answers: Answers, heard: dict[str, np.ndarray], vowels: int) -> Iterator[Columns]:
+def _ranked(answers: Answers, fits: dict[str, Fit], vowels: int) -> Iterator[Columns]:
     """Yield each account's fit, best first, with its paired difference from the best."""
-    lapses = {account: _best_lapse(answers.count, p, vowels) for account, p in heard.items()}
-    logs = {account: np.log((1 - lapse) * heard[account] + lapse / vowels) for account, lapse in lapses.items()}
+    logs = {account: np.log(fit.probabilities[answers.stimulus, answers.vowel]) for account, fit in fits.items()}
     ranked = sorted(logs, key=lambda account: -answers.count @ logs[account])
     same_answer = np.unique(answers.stimulus * vowels + answers.vowel, return_inverse=True)[1]
     alike = np.bincount(same_answer, answers.count)[same_answer]
@@ -174,7 +162,8 @@ def _ranked_fits(answers: Answers, heard: dict[str, np.ndarray], vowels: int) ->
         yield {
             "normalizer": account,
             "log_likelihood": fit.value,
-            "lapse": lapses[account],
+            "lapse": fits[account].lapse,
+            "perceptual_noise": fits[account].noise,
             "ci_low": fit.low,
             "ci_high": min(fit.high, 0),
             "difference_from_best": behind.value,
@@ -190,17 +179,6 @@ def _ranked_fits(answers: Answers, heard: dict[str, np.ndarray], vowels: int) ->
         }
 
 
-def _best_lapse(count: np.ndarray, heard: np.ndarray, vowels: int) -> float:
-    """Return the share of guesses under which the answers are likeliest."""
-    # It takes a fifth of a second to import, which only this analysis should cost.
-    from scipy.optimize import minimize_scalar
-
-    def loss(lapse: float) -> float:
-        return -np.average(np.log((1 - lapse) * heard + lapse / vowels), weights=count)
-
-    return float(minimize_scalar(loss, bounds=(0, 1), options={"xatol": 1e-7}).x)
-
-
 ANALYSIS = Analysis(
     "listener_fit",
     "Fit to real listeners",
@@ -210,4 +188,5 @@ ANALYSIS = Analysis(
     asks="responses",
     key="responses",
     printed=("model", "normalizer", "cues", "log_likelihood", "ci_low", "ci_high", "lapse", "could_be_best"),
+    more={"listener_predictions": "Predicted and observed"},
 )

@@ -8,11 +8,8 @@ from core.data.dataset import Dataset
 from core.data.labels import Labels
 from core.data.notation import first_rows, renumber
 from core.data.numbers import read_numbers
-from core.data.source import Source
-from core.errors import InputError, NeedsMapping, NeedsResponsesMapping
-from core.monitor import Monitor
+from core.errors import InputError, NeedsOtherMapping
 from core.reading import headers
-from core.reading.load import load
 from core.words import listed, quoted
 
 _BLANK = ("", "NA")
@@ -33,23 +30,16 @@ class Responses:
     # How many rows have no response.
     blank: int
 
-    @property
-    def source(self) -> Source:
-        return self.table.source
 
-
-def read_responses(source: Source, production: Dataset, monitor: Monitor) -> Responses:
-    """Read a row per response, or a column of counts for each vowel."""
-    try:
-        table = load(source, monitor, needs_vowel=False)
-    except NeedsMapping as error:
-        raise NeedsResponsesMapping(str(error), error.answers) from error
+def responses_in(table: Dataset, production: Dataset) -> Responses:
+    """Find a row per response, or a column of counts for each vowel."""
     vowels = production.vowel.names
     rows, vowel, count = _single_answers(table, vowels) if "response" in table.others else _counts(table, vowels)
     if not len(rows):
-        raise NeedsResponsesMapping(
+        raise NeedsOtherMapping(
+            "responses",
             f"{table.name} has no responses. It needs a column named response, or a column of counts named after each "
-            f"vowel ({listed(vowels)})."
+            f"vowel ({listed(vowels)}).",
         )
     sound = np.zeros(len(table), np.int64)
     for values in (*table.cues.values(), *(point for track in table.tracks.values.values() for point in track.T)):

@@ -12,6 +12,7 @@ from core.data.tracks import timed
 from core.errors import InputError, NeedsReferenceTalker, Unsupported
 from core.normalization import Normalizer
 from core.study import THEMSELVES
+from core.tables import Columns
 from core.words import listed, quoted
 
 
@@ -23,6 +24,8 @@ class Stimuli:
     on_themselves: np.ndarray
     are_labelled: bool
     notes: tuple[str, ...]
+    # Whether their talkers are kept from training the listener.
+    holds_out: bool = True
 
     @classmethod
     def of(cls, table: Dataset, rows: np.ndarray, talker: Labels, prepared: Prepared, reference: str) -> "Stimuli":
@@ -32,7 +35,7 @@ class Stimuli:
         tokens = Tokens.of(table, table.vowel.renamed(preparation.vowel_name), points).take(rows)
 
         strangers, reference = sorted(set(talker.names) - set(known)), tidy(reference)
-        who = f"The stimuli of {listed(map(quoted, strangers), 3)}"
+        who = f"The stimuli of {listed(map(quoted, strangers), 3)}" if "talker" in table.mapping else "The stimuli"
         notes = []
         if strangers and reference in known:
             talker = talker.renamed(lambda name: reference if name in strangers else name)
@@ -45,6 +48,11 @@ class Stimuli:
                 f"{who} come from no talker of the data.{lacking} Whose parameters do they take?"
             )
         return cls(replace(tokens, talker=talker), ~talker.among(known), "vowel" in table.mapping, tuple(notes))
+
+    def columns(self, cues: tuple[str, ...], rows: np.ndarray) -> Columns:
+        """Return the columns of a table that say which stimuli its rows are of: their numbers and raw cues."""
+        measures = dict.fromkeys(self.tokens.cue(cue).measure for cue in cues)
+        return {"stimulus": rows + 1} | {name: self.tokens.values(name)[rows] for name in measures}
 
     def complete(self, cues: tuple[str, ...], speech: Tokens) -> np.ndarray:
         """Mask the stimuli that have every cue."""

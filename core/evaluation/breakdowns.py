@@ -22,15 +22,15 @@ def folds(cell: Cell) -> Iterator[Columns]:
 
 def by_vowel(cell: Cell) -> Iterator[Columns]:
     vowel = cell.condition.vowel.take(cell.condition.tested)
-    accuracy = mean_by(vowel.codes, cell.correct, len(vowel.names))
-    yield {"vowel": np.array(vowel.names, object), "accuracy": accuracy, "n_test": vowel.counts()}
+    accuracy = mean_by(vowel.codes, np.where(cell.condition.counted, cell.correct, np.nan), len(vowel.names))
+    yield {"vowel": cell.design.in_file(vowel.names), "accuracy": accuracy, "n_test": vowel.counts()}
 
 
 def by_talker(cell: Cell) -> Iterator[Columns]:
     """A talker's accuracy is counted as the study's is: over that talker's vowels, or over tokens."""
     condition = cell.condition
     tested = condition.tokens.talker.take(condition.rows[condition.tested])
-    talker, correct = tested.codes, cell.correct
+    talker, correct = tested.codes, np.where(condition.counted, cell.correct, np.nan)
     if condition.counting == "vowels":
         vowels = len(condition.vowel.names)
         pair = talker.astype(np.int64) * vowels + condition.vowel.codes[condition.tested]
@@ -41,8 +41,12 @@ def by_talker(cell: Cell) -> Iterator[Columns]:
 
 
 def confusion(cell: Cell) -> Iterator[Columns]:
-    names, totals = np.array(cell.condition.vowel.names, object), cell.confusion.sum(1)
-    intended, heard = np.nonzero(np.broadcast_to(totals[:, None], cell.confusion.shape))
+    condition, totals = cell.condition, cell.confusion.sum(1)
+    names, can_be_heard = (
+        cell.design.in_file(condition.vowel.names),
+        condition.trained[0] | (not condition.folds.is_other_speech),
+    )
+    intended, heard = np.nonzero(np.outer(totals, can_be_heard))
     counts = cell.confusion[intended, heard]
     yield {"intended": names[intended], "heard": names[heard], "count": counts, "proportion": counts / totals[intended]}
 
@@ -67,9 +71,9 @@ def predictions(cell: Cell) -> Iterator[Columns]:
             "fold": fold.fold + 1,
             "token": tokens.index[rows] + 1,
             "talker": tokens.talker.take(rows).texts(),
-            "vowel": tokens.vowel.take(rows).texts(),
-            "heard": np.array(fold.model.vowels, object)[fold.heard],
-            "p_correct": fold.correct[cell.rule],
+            "vowel": cell.design.in_file(tokens.vowel.names)[tokens.vowel.codes[rows]],
+            "heard": cell.design.in_file(fold.model.vowels)[fold.heard],
+            "p_correct": np.where(cell.condition.counts(fold.test), fold.correct[cell.rule], np.nan),
         }
 
 

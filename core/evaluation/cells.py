@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.evaluation.design import Condition, Design
-from core.evaluation.intervals import Accuracy, bootstrap_interval
+from core.evaluation.intervals import Accuracy, Interval, bootstrap_interval
 from core.evaluation.scores import Score, separability
 from core.models import Model
 from core.models.listener import DECISIONS, Decision
@@ -81,7 +81,10 @@ class Cell:
 
     @cached_property
     def estimate(self) -> Accuracy:
-        return self.condition.jackknife.accuracy(self.correct)
+        if not self.condition.counted.any():
+            unknown = Interval(np.nan, np.nan, np.nan)
+            return Accuracy(unknown, unknown, "", np.zeros(1), np.nan)
+        return self.condition.jackknife.accuracy(self.correct[self.condition.counted])
 
     @property
     def accuracy(self) -> float:

@@ -25,6 +25,8 @@ class Curve(NamedTuple):
     # A model that learns in one step has no trials, and one accuracy.
     trials: np.ndarray
     accuracy: np.ndarray
+    # The same in the first language, while a second is learned.
+    first: "Curve | None" = None
 
     def at(self, trial: int) -> float:
         """Return the accuracy at a trial, interpolated on the log scale that snapshots are spaced on."""
@@ -54,8 +56,11 @@ def learning_curve(
     snapshots = np.unique([*range(0, len(trials), step), max(len(trials) - 1, 0)])
     # The last point of a curve so far lies between the steps.
     accuracy = list(known.accuracy[:-1]) if known else []
-    accuracy += _accuracies(design, account, watched, decision, snapshots[len(accuracy) :], monitor)
-    return Curve(trials[snapshots] if len(trials) else trials, np.array(accuracy))
+    rule = DECISIONS.index(decision)
+    accuracy += accuracies(design, account, watched, snapshots[len(accuracy) :], monitor)[:, rule].tolist()
+    first = accuracies(design, account, watched, snapshots, monitor, is_first=True)[:, rule]
+    when = trials[snapshots] if len(trials) else trials
+    return Curve(when, np.array(accuracy), Curve(when, first) if len(first) else None)
 
 
 def peers(design: Design, watched: Watched) -> list[tuple[int, int]]:
@@ -70,12 +75,14 @@ def spreads(design: Design, watched: Mapping[str, Watched], decision: str, monit
     """Train a learner's peers again under these accounts, and return the range of their curves."""
     peer = next(iter(watched.values()))
     others, quiet = peers(design, peer), replace(monitor, on_progress=lambda *_: None)
-    curves: dict[str, list[list[float]]] = {account: [] for account in watched}
+    curves: dict[str, list[np.ndarray]] = {account: [] for account in watched}
     for i, (fold, learner) in enumerate(others):
         monitor.progress(i / len(others), "Drawing the other learners' curves")
         for account, each in watch(design, peer, list(watched), fold, learner, quiet, _SPREAD_SNAPSHOTS).items():
             trials = each.model.trials
-            curves[account].append(_accuracies(design, account, each, decision, np.arange(len(trials)), quiet))
+            curves[account].append(
+                accuracies(design, account, each, np.arange(len(trials)), quiet)[:, DECISIONS.index(decision)]
+            )
     is_over_folds = others[0][0] != others[-1][0]
     return {
         account: Spread(trials, np.min(each, 0), np.max(each, 0), len(each), is_over_folds)
@@ -83,18 +90,38 @@ def spreads(design: Design, watched: Mapping[str, Watched], decision: str, monit
     }
 
 
-def _accuracies(
-    design: Design, account: str, watched: Watched, decision: str, snapshots: np.ndarray, monitor: Monitor
-) -> list[float]:
-    test = _sample(watched.condition, watched.fold)
-    part, weights = design.part(watched.condition, watched.fold, test), watched.condition.weights(test)
-    x, rule = part.values(account), DECISIONS.index(decision)
-    return [score(watched.model.at(each), x, part.vowel, None, monitor).correct[rule] @ weights for each in snapshots]
+def accuracies(
+    design: Design,
+    account: str,
+    watched: Watched,
+    snapshots: np.ndarray,
+    monitor: Monitor,
+    is_first: bool = False,
+    is_whole: bool = False,
+) -> np.ndarray:
+    """Return snapshots × DECISIONS of a learner's accuracy, on a sample of its fold's test or on the whole.
+
+    With `is_first`, it is that in the learner's first language, and has no rows if there is none.
+    """
+    place = (
+        design.first_language(watched.condition, watched.fold)
+        if is_first
+        else (design, watched.condition, watched.fold)
+    )
+    if not place or place[2] not in place[1].tests:
+        return np.zeros((0, len(DECISIONS)))
+    design, condition, fold = place
+    test = condition.tests[fold] if is_whole else _sample(condition, fold)
+    part, weights = design.part(condition, fold, test), condition.weights(test)
+    x, models = part.values(account), (watched.model.at(each) for each in snapshots)
+    scores = (score(model.in_first_language() if is_first else model, x, part.said, None, monitor) for model in models)
+    return np.reshape([each.correct @ weights for each in scores], (-1, len(DECISIONS)))
 
 
 def _sample(condition: Condition, fold: int) -> np.ndarray:
     """Return some of a fold's test tokens. Where vowels count equally, a rare one is not missed."""
     test = condition.tests[fold]
+    test = test[condition.counts(test)] if condition.counted.any() else test[:1]
     if len(test) <= _TOKENS:
         return test
     return np.random.default_rng(0).choice(test, _TOKENS, replace=False, p=condition.weights(test))

@@ -6,9 +6,11 @@ import numpy as np
 
 from core.data.genders import genders
 from core.data.labels import Labels, tidy
+from core.data.matching import rejected_by
 from core.data.preparation import Prepared
 from core.data.tokens import Tokens
 from core.errors import InputError
+from core.evaluation.foreign import Mixed
 from core.study import Split
 from core.words import counted, listed, quoted
 
@@ -24,6 +26,8 @@ class Folds:
     # Folds × units.
     trains: np.ndarray
     tests: np.ndarray
+    # Whether its one test is a set that the user named, whose vowels need not be those that train.
+    is_other_speech: bool = False
 
     def __len__(self) -> int:
         return len(self.tests)
@@ -32,6 +36,11 @@ class Folds:
     def noun(self) -> str:
         """What one of them is called."""
         return "draw" if self.kind == "draws" else "fold"
+
+    @property
+    def held_out(self) -> str:
+        """What the tests are of."""
+        return "talkers" if self.kind in ("talkers", "draws") else "tokens"
 
     def train(self, fold: int) -> np.ndarray:
         return self.trains[fold].take(self.unit)
@@ -70,6 +79,13 @@ def make_folds(prepared: Prepared, split: Split, rng: "np.random.Generator") -> 
     """Return the folds of the whole speech. Only talkers who pass the filters are held out."""
     speech, analysed = prepared.speech, prepared.tokens.talker
     kind = split.resolved(len(analysed.names))
+    if isinstance(prepared, Mixed) and not prepared.is_foreign.all():
+        return _one_test(prepared, prepared.is_foreign)
+    if split.test_where:
+        everything = Tokens.of(prepared.dataset, prepared.dataset.vowel, prepared.preparation.points)
+        return _one_test(
+            prepared, ~np.any([rejected_by(rule, everything) for rule in split.test_where], 0)[speech.index]
+        )
     if kind == "tokens":
         return _token_folds(speech, split, rng)
     if kind == "draws":
@@ -84,6 +100,16 @@ def make_folds(prepared: Prepared, split: Split, rng: "np.random.Generator") -> 
     last = np.ones((len(tests), 1), bool)
     trains, tests = np.hstack([trains, last & (kind == "talkers")]), np.hstack([tests, ~last])
     return Folds(kind, speech.talker.places_in(analysed.names), trains, tests)
+
+
+def _one_test(prepared: Prepared, is_tested: np.ndarray) -> Folds:
+    """Return the one fold that tests the masked speech, and trains on the rest."""
+    if is_tested[prepared.kept].all() or not is_tested[prepared.kept].any():
+        lacking = "to train on" if is_tested[prepared.kept].all() else "to test"
+        raise InputError(f"With that choice of what to test on, no token is left {lacking}.")
+    talker = prepared.speech.talker.codes
+    kind = "group" if np.intersect1d(talker[is_tested], talker[~is_tested]).size else "talkers"
+    return Folds(kind, is_tested.astype(np.int32), np.array([[True, False]]), np.array([[False, True]]), True)
 
 
 def deal_talkers(talkers: int, folds: int, rng: "np.random.Generator") -> np.ndarray:

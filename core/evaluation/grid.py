@@ -55,7 +55,8 @@ class GridRun:
         # The listener's name and the condition of each trial under way.
         self._places: dict[Trial, tuple[str, Condition]] = {}
         study = design.study
-        sizes = [m.snapshot_size(c.records, len(c.vowel.names)) for m in study.models for c in design.conditions]
+        listeners = [variant.listener for variant in design.variants]
+        sizes = [m.snapshot_size(c.records, len(c.vowel.names)) for m in listeners for c in design.conditions]
         room = SNAPSHOT_BUDGET // max(1, sum(sizes) * len(study.normalizers))
         self.snapshots = max(3, min(SNAPSHOTS, room)) if snapshots else 0
         self._decisions = study.decisions
@@ -63,7 +64,7 @@ class GridRun:
     def run(self, monitor: Monitor, threads: int) -> Grid:
         study, conditions, skipped = self.design.study, self.design.conditions, self.grid.skipped
         folds = sum(len(condition.tests) for condition in conditions)
-        learners = folds * sum(len(learners_of(listener, study)) for listener in study.models)
+        learners = folds * sum(len(learners_of(variant.listener, study)) for variant in self.design.variants)
         Trainer(study, monitor, threads, "Training", learners).run(self._trials(), score, self._gather)
         # A skip may be found on any thread's turn, so they are put in the study's order.
         keys = [_key(name, account, c) for name in study.variants for c in conditions for account in study.normalizers]
@@ -71,7 +72,7 @@ class GridRun:
 
     def _trials(self) -> Iterator[Trial]:
         design, study = self.design, self.design.study
-        for (name, _, listener), condition in product(study.variants.values(), design.conditions):
+        for (name, _, listener), condition in product(design.variants, design.conditions):
             if condition.obstacle:
                 self.grid.skipped.update(
                     {_key(name, each, condition): condition.obstacle for each in study.normalizers}
@@ -80,6 +81,7 @@ class GridRun:
                 training = design.part(condition, fold, condition.training(fold))
                 tests = [design.part(condition, fold, test)]
                 trial = Trial(listener, condition.records, fold, training, tests, learners_of(listener, study))
+                trial = replace(trial, going_on=design.going_on(listener, condition, fold))
                 if turn == 0:
                     trial = replace(trial, watch=partial(self._watch, name, condition, fold), snapshots=self.snapshots)
                 self._places[trial] = name, condition
@@ -103,7 +105,7 @@ class GridRun:
             if key not in self._unfinished:
                 learners, decision = len(trial.learners), self._decisions[listener]
                 self._unfinished[key] = Cell(key, self.design, condition, learners, decision)
-            self._unfinished[key].add(trial.fold, len(trial.training.vowel), outcome.models[account], result)
+            self._unfinished[key].add(trial.fold, len(trial.training.said.vowel), outcome.models[account], result)
         if outcome.learner < trial.learners[-1]:
             return
         del self._places[trial]

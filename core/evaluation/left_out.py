@@ -37,6 +37,8 @@ class LeftOut:
     @classmethod
     def of_study(cls, study: Study, prepared: Prepared) -> "LeftOut":
         """Find what training would leave out, or only what the preparation does if the study cannot be trained."""
+        if study.test_on.files:
+            return cls(prepared)
         try:
             return cls.of_design(Design(study, prepared))
         except InputError:

@@ -12,6 +12,15 @@ from core.models import Model
 from core.monitor import Monitor
 
 
+class Said(NamedTuple):
+    """What some tokens were meant as, and who said them."""
+
+    vowel: Labels
+    talker: np.ndarray | None = None
+    # For each of those vowels, the listener's that counts as right, where that is not the one of the same name.
+    answers: tuple[str, ...] = ()
+
+
 class Score(NamedTuple):
     """The first axis of `correct` and `confusion` runs over DECISIONS, so the rule can be chosen afterwards."""
 
@@ -23,18 +32,17 @@ class Score(NamedTuple):
     confusion: np.ndarray
 
 
-def score(model: Model, x: np.ndarray, vowel: Labels, rng: "np.random.Generator | None", monitor: Monitor) -> Score:
-    """Score the tokens under both decision rules. A vowel is heard rightly as the listener's vowel of that name.
-
-    With no `rng`, the test is exact even for a model that would sample it.
-    """
-    known = len(model.vowels)
-    own = Labels(np.arange(len(vowel.names)), vowel.names).places_in(model.vowels)
+def score(model: Model, x: np.ndarray, test: Said, rng: "np.random.Generator | None", monitor: Monitor) -> Score:
+    """Score the tokens under both decision rules. With no `rng`, the test is exact even if the model samples."""
+    known, vowel = len(model.vowels), test.vowel
+    own = Labels(np.arange(len(vowel.names)), test.answers or vowel.names).places_in(model.vowels)
     heard, confusion = np.empty(len(x), np.int16), np.zeros((2, len(vowel.names), known))
     correct = np.zeros((2, len(x)))
-    for rows in chunks(len(x), known * x.shape[1]):
+    for rows in chunks(len(x), model.work_per_token):
         monitor.check()
-        probabilities = np.asfortranarray(model.probabilities(x[rows])).T
+        probabilities = np.asfortranarray(
+            model.probabilities_for(x[rows], None if test.talker is None else test.talker[rows])
+        ).T
         sampled = model.sample(x[rows], rng, len(x[rows]) / len(x)) if rng else None
         proportions = probabilities if sampled is None else np.asfortranarray(sampled).T
         part = np.zeros((2, probabilities.shape[1]))
@@ -49,7 +57,7 @@ def score(model: Model, x: np.ndarray, vowel: Labels, rng: "np.random.Generator 
 
 def chunks(tokens: int, numbers_per_token: int) -> Iterator[slice]:
     """Yield pieces of a table that bound the memory of tokens × vowels × cues."""
-    size = max(256, 400_000 // numbers_per_token)
+    size = max(32, 400_000 // numbers_per_token)
     return (slice(start, start + size) for start in range(0, tokens, size))
 
 

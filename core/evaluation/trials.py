@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from core.data.cues import Cue
-from core.data.labels import Labels
 from core.errors import Unsupported
+from core.evaluation.scores import Said
 from core.models import Listener, Model
 from core.models.listener import Counting, Training, generator
 from core.monitor import Monitor
@@ -18,13 +18,14 @@ from core.study import Study
 
 # The first number of each random stream's key.
 FOLDS, LEARNING, TESTING, ADAPTING = range(4)
+# From an account and its training to a training that goes on from a first language.
+GoingOn = Callable[[str, Training, Monitor], Training]
 
 
 class Part(NamedTuple):
     """The tokens on one side of a trial."""
 
-    vowel: Labels
-    talker: np.ndarray
+    said: Said
     # From an account's name to tokens × cues. It raises Unsupported where the account is undefined.
     values: Callable[[str], np.ndarray]
 
@@ -44,12 +45,15 @@ class Trial:
     # Gets the first learner's models by account while they learn, with up to so many snapshots.
     watch: Callable[[dict[str, Model]], None] | None = None
     snapshots: int = 0
+    going_on: GoingOn | None = None
 
-    def training_under(self, account: str, counting: Counting) -> Training:
+    def training_under(self, account: str, counting: Counting, monitor: Monitor) -> Training:
         """Return what the listener learns from. Only the vowels that have a token are its own."""
-        vowel = self.training.vowel.take(np.arange(len(self.training.vowel)))
-        x = self.training.values(account)
-        return Training(x, vowel.codes, self.training.talker, self.cues, vowel.names, counting)
+        (vowel, talker, _), x = self.training.said, self.training.values(account)
+        assert talker is not None
+        vowel = vowel.take(np.arange(len(vowel)))
+        training = Training(x, vowel.codes, talker, self.cues, vowel.names, counting)
+        return self.going_on(account, training, Monitor(stop=monitor.stop)) if self.going_on else training
 
 
 class Outcome(NamedTuple):
@@ -65,7 +69,7 @@ class Outcome(NamedTuple):
 
 
 # What to find out about a model on the cues and vowels of a test, such as `score`.
-Measure = Callable[[Model, np.ndarray, Labels, "np.random.Generator", Monitor], Any]
+Measure = Callable[[Model, np.ndarray, Said, "np.random.Generator", Monitor], Any]
 
 
 class Trainer:
@@ -92,12 +96,13 @@ class Trainer:
                     prepared, skipped = self._prepare(trial)
                     for learner in trial.learners:
                         task = trial, prepared, skipped, learner, measure, self._done + len(pending)
-                        if trial.listener.stochastic:
+                        takes_long = trial.listener.stochastic or trial.listener.is_slow
+                        if takes_long:
                             pending.append(pool.submit(self._learn, *task))
-                        # A listener that learns in one step is too brief to be worth a thread.
-                        while len(pending) > (self._threads + 1 if trial.listener.stochastic else 0):
+                        # Most listeners that learn in one step are too brief to be worth a thread.
+                        while len(pending) > (self._threads + 1 if takes_long else 0):
                             finish(pending.popleft().result())
-                        if not trial.listener.stochastic:
+                        if not takes_long:
                             finish(self._learn(*task))
                 while pending:
                     finish(pending.popleft().result())
@@ -113,7 +118,9 @@ class Trainer:
         for account in self._study.normalizers:
             self._monitor.check()
             try:
-                prepared[account] = trial.listener.prepare(trial.training_under(account, self._study.counting))
+                prepared[account] = trial.listener.prepare(
+                    trial.training_under(account, self._study.counting, self._monitor)
+                )
             except Unsupported as reason:
                 skipped[account] = str(reason)
         return prepared, skipped
@@ -141,10 +148,12 @@ class Trainer:
         rng = generator(seed, TESTING, trial.fold, learner)
         start = rng.bit_generator.state
         for account, model in zip(prepared, models, strict=True):
+            if trial.listener.is_slow:
+                monitor.progress(len(outcome.models) / len(prepared), self._activity)
             # All accounts are tested under the same noise.
             rng.bit_generator.state = start
             try:
-                measures = [measure(model, test.values(account), test.vowel, rng, monitor) for test in trial.tests]
+                measures = [measure(model, test.values(account), test.said, rng, monitor) for test in trial.tests]
             except Unsupported as reason:
                 outcome.skipped[account] = str(reason)
                 continue

@@ -37,11 +37,12 @@ def replay(design: Design, account: str, watched: Watched) -> Replay:
     """Return the single trials of a learner. Their tokens count among `condition.training(fold)`."""
     if not isinstance(watched.listener, GLA):
         raise Unsupported("this listener has no single trials")
-    training = _trial(design, watched).training_under(account, design.study.counting)
+    training = _trial(design, watched).training_under(account, design.study.counting, Monitor())
     return Replay(watched.listener, training, generator(design.study.seed, LEARNING, watched.fold, watched.learner))
 
 
 def _trial(design: Design, watched: Watched) -> Trial:
     _, listener, condition, fold, learner = watched
     training = design.part(condition, fold, condition.training(fold))
-    return Trial(listener, condition.records, fold, training, [], range(learner, learner + 1))
+    going_on = design.going_on(listener, condition, fold)
+    return Trial(listener, condition.records, fold, training, [], range(learner, learner + 1), going_on=going_on)

@@ -14,6 +14,7 @@ from core.data.tracks import middle
 from core.description import Description
 from core.description.corpus import is_quantity
 from core.evaluation.design import Design
+from core.evaluation.foreign import Mixed, native_of
 from core.models import Listener
 from core.settings import parameters, value_title
 from core.study import Study
@@ -30,7 +31,7 @@ def methods_text(study: Study, description: Description | None = None, design: D
     """Return paragraphs on a description, on a test of listeners, or on both."""
     subject = description.corpus if description else design
     assert subject
-    prepared = subject.prepared
+    prepared = native_of(subject.prepared)
     paragraphs = [
         [*_data(prepared.dataset), *_cleaning(prepared)],
         [*_normalization(study, prepared), *_filtering(prepared)],
@@ -170,6 +171,8 @@ def _listeners(study: Study, design: Design) -> Iterator[str]:
             f"{variant.title} ({listener.source}) had the settings {_settings(listener)}, and "
             f"{_DECISIONS[study.decisions[name]]}."
         )
+        if listener.fits_noise or getattr(listener, "perceptual_noise", False):
+            yield "Its perceptual noise is a share of each cue's variance (Feldman et al. 2009)."
     if study.subset_by:
         yield f"Each value of {study.subset_by} was also trained and tested alone."
 
@@ -177,7 +180,16 @@ def _listeners(study: Study, design: Design) -> Iterator[str]:
 def _testing(design: Design, described: Prepared) -> Iterator[str]:
     study, split, folds = design.study, design.study.split, design.folds
     own = "A test talker was normalized on that talker's own tokens."
-    if folds.kind == "tokens":
+    if isinstance(design.prepared, Mixed):
+        foreign, matches = design.prepared.foreign, design.prepared.matches
+        tested = f"{foreign.dataset.name} ({foreign.tokens.describe()})"
+        yield f"Listeners were trained on all of these, and tested on {tested}. {own}"
+        if pairs := [f"{design.in_file([theirs])[0]} as {ours}" for theirs, ours in matches.items()]:
+            yield f"The accuracy counts only its vowels that have a right answer: {listed(pairs, _ALL)}."
+    elif split.test_where:
+        group = " and ".join(rule.describe_passing() for rule in split.test_where)
+        yield f"Listeners were tested on the tokens whose {group}, and trained on the rest. {own}"
+    elif folds.kind == "tokens":
         yield (
             f"Listeners were tested on held-out tokens, in {len(folds)} folds within each talker and vowel, and "
             "talkers were normalized on their training folds."
@@ -191,6 +203,11 @@ def _testing(design: Design, described: Prepared) -> Iterator[str]:
         yield f"Listeners were tested on {counted(len(split.test_talkers), 'talker')} and trained on the rest. {own}"
     else:
         yield f"Listeners were tested on held-out talkers, in {len(folds)} folds. {own}"
+    if study.continue_on.files:
+        yield (
+            f"Each grammar then went on to learn {study.continue_on.name} as a second language, with the same bins and "
+            "the same schedule. A new vowel began with the rankings of the vowel that it was most often heard as."
+        )
     lost = {why: len(rows) for why, rows in design.prepared.excluded.items() if why not in described.excluded}
     lost |= {f"a cue of {each.name} is missing": each.left_out for each in design.whole_conditions() if each.left_out}
     if lost:

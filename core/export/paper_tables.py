@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from core.analyses import ANALYSES
 from core.data.cues import cue_set_name
 from core.description import Description
+from core.evaluation.second_language import SECOND_LANGUAGE
 from core.export.readable import P_VALUE, Readable
 from core.results import Results
 
@@ -22,6 +24,7 @@ _PERCENT = {
 _OTHERS = {"n_test": "Tested", "separability": "Separability", "ci_unit": "Intervals over"}
 _INTERVAL = "95% interval"
 _OVERLAP = {"pillai": "Pillai", "pillai_by_chance": "By chance", "p_value": "p", "bhattacharyya": "Bhattacharyya"}
+_HEADINGS = _OVERLAP | _OTHERS | {"model": "Listener", "ci_low": "95% from", "ci_high": "95% to"}
 
 
 def summary_table(results: Results) -> Readable:
@@ -46,6 +49,31 @@ def summary_table(results: Results) -> Readable:
     formats = dict.fromkeys([*_PERCENT.values(), _INTERVAL, f"vs Hz, {_INTERVAL}"], ".1f") | {"vs Hz": "+.1f"}
     table = pa.table(columns | {title: summary[name] for name, title in _OTHERS.items()})
     return Readable("Percent correct on held-out tokens", table, formats, leading)
+
+
+def further_table(results: Results, name: str) -> Readable:
+    """Return a further analysis's table under a person's headings, without the names that all of its rows share."""
+    table = results.table(name)
+    same = [
+        column
+        for column in ("model", "cues", "subset", "decision", "continuum")
+        if column in table and table[column].nunique() == 1
+    ]
+    table = table.drop(columns=same).dropna(axis=1, how="all") if len(table) else table
+    if "normalizer" in table:
+        table["normalizer"] = table["normalizer"].map({own: each.label for own, each in results.study.accounts.items()})
+    if "model" in table:
+        table["model"] = table["model"].map({own: each.title for own, each in results.variants.items()})
+    table = table.rename(columns=lambda column: _HEADINGS.get(column) or _heading(column))
+    return Readable(
+        further_titles()[name], pa.Table.from_pandas(table, preserve_index=False, nthreads=1), {"p": P_VALUE}
+    )
+
+
+def further_titles() -> dict[str, str]:
+    """Return the title of every further table, by its name."""
+    titles = {name: title for analysis in ANALYSES.values() for name, title in analysis.titles.items()}
+    return titles | {SECOND_LANGUAGE: "Learning a second language"}
 
 
 def described_tables(description: Description, name: str) -> dict[str, Readable]:

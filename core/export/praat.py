@@ -58,7 +58,11 @@ def praat_files(results: Results, monitor: Monitor) -> dict[str, Content]:
             file.write(f"{line}\n".encode("utf-16-le"))
 
     stems = _stems(results.design)
-    return {f"{stems[cell.key]}_{ending}": partial(write, cell, ending) for cell in cells for ending in _ENDINGS}
+    files: dict[str, Content] = {
+        f"{stems[cell.key]}_{end}": partial(write, cell, end) for cell in cells for end in _ENDINGS
+    }
+    second = praat_files(results.second, monitor) if results.second else {}
+    return files | {f"second_{name}": content for name, content in second.items()}
 
 
 def praat_names(design: Design) -> list[str]:
@@ -100,6 +104,9 @@ def ot_grammar(grammar: Grammar, x: np.ndarray) -> Iterator[str]:
 
 def pair_distribution(grammar: Grammar, x: np.ndarray, vowel: Labels, weights: np.ndarray) -> Iterator[str]:
     """Yield the lines of the tokens as pairs of a tableau and a vowel, drawn in proportion to `weights`."""
+    if not len(x):
+        yield from (*_header("PairDistribution"), "0 pairs")
+        return
     pairs, which = distinct_rows(np.column_stack([grammar.bins.rows(x), vowel.codes]))
     yield from (*_header("PairDistribution"), f"{len(pairs)} pairs")
     for (*tableau, v), weight in zip(pairs, np.bincount(which, weights * len(x)), strict=True):
@@ -114,7 +121,13 @@ def _lines(cell: Cell, ending: str) -> Iterator[str]:
     if ending.endswith("OTGrammar"):
         return ot_grammar(grammar.initial() if ending.startswith("initial") else grammar, x)
     part = first.test if ending.startswith("test") else condition.training(first.fold)
-    return pair_distribution(grammar, x[part], condition.vowel.take(part), condition.weights(part))
+    if ending.startswith("test"):
+        part = part[condition.counts(part)]
+        return pair_distribution(
+            grammar, x[part], Labels(condition.vowel.codes[part], condition.answers), condition.weights(part)
+        )
+    vowel = condition.vowel.take(part)
+    return pair_distribution(grammar, x[part], vowel, condition.shares(part))
 
 
 def _tableaux(bins: Bins, x: np.ndarray, vowels: int) -> np.ndarray:

@@ -11,6 +11,8 @@ import pandas as pd
 from core.data.dataset import Dataset
 from core.errors import InputError
 from core.evaluation.design import Design
+from core.evaluation.foreign import native_of
+from core.evaluation.second_language import SECOND_LANGUAGE
 from core.export.methods import methods_text
 from core.export.ownership import Export
 from core.export.paper_tables import summary_table
@@ -45,13 +47,16 @@ def export_folder(
     monitor, notes = monitor or Monitor(), list[str]()
     names = results.table_names([name for name in ON_REQUEST if name in extras])
 
-    def write(name: str, file: BinaryIO) -> None:
-        monitor.progress(names.index(name) / len(names), f"Writing {name}.csv")
-        write_csv(results.pieces(name), file, monitor)
+    def write(own: Results, name: str, file: BinaryIO) -> None:
+        monitor.progress(names.index(name) / len(names) if name in names else 1, f"Writing {name}.csv")
+        write_csv(own.pieces(name), file, monitor)
 
-    files: dict[str, Content] = {f"{name}.csv": partial(write, name) for name in names}
+    files: dict[str, Content] = {f"{name}.csv": partial(write, results, name) for name in names}
+    if second := results.second:
+        own = second.table_names([name for name in ON_REQUEST if name in extras])
+        files |= {f"{SECOND_LANGUAGE}/{name}.csv": partial(write, second, name) for name in own}
     files["methods.txt"] = methods_text(results.study, design=results.design).encode("utf-8-sig")
-    files |= study_and_notes(export, results.study, results.design.prepared.dataset, results.notes)
+    files |= study_and_notes(export, results.study, results.prepared.dataset, results.notes)
     if "latex" in extras:
         files["summary.tex"] = summary_table(results).as_latex(monitor).encode()
     if "workbook" in extras:
@@ -80,7 +85,7 @@ def check_export(design: Design, export: Export, extras: Collection[str]) -> Non
     if "trajectories" in extras and not any(model.stochastic for model in study.models):
         raise InputError("Only a listener that learns gradually, such as the GLA, has trajectories.")
     names = [f"{name}.csv" for name in usual_tables(study) + [name for name in ON_REQUEST if name in extras]]
-    names += ["methods.txt", *study_and_notes(export, study, design.prepared.dataset, [])]
+    names += ["methods.txt", *study_and_notes(export, study, native_of(design.prepared).dataset, [])]
     if "latex" in extras:
         names.append("summary.tex")
     if "workbook" in extras:
@@ -114,6 +119,8 @@ def write_results_workbook(
         notes.append(
             f"The workbook lacks {listed(too_long)}: a sheet holds {SHEET_ROWS:,} rows. CSV has no such limit."
         )
+    if results.second:
+        sheets |= {f"second_{name}": _sheet(results.second, name, monitor) for name in ("summary", "confusion")}
     tables = {name: sheet for name, sheet in sheets.items() if sheet is not None}
     tables["notes"] = pd.DataFrame({"note": notes + results.notes}, dtype=str)
     tables["study"] = pd.DataFrame({STUDY_FILE: study_text(results.study, folder).splitlines()})

@@ -1,23 +1,18 @@
 """The Bayesian ideal observer: one Gaussian per vowel."""
 
-from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Literal
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 
 from core.errors import Unsupported
-from core.models.listener import Listener, Model, Training, register
+from core.models.listener import Listener, Model, Training
 from core.settings import about
 from core.words import listed
 
 
-@register
-class IdealObserver(Listener, frozen=True, tag="ideal-observer"):
-    title: ClassVar[str] = "Ideal observer"
-    summary: ClassVar[str] = "A Bayesian listener with one multivariate Gaussian per vowel"
-    source: ClassVar[str] = "Persson & Jaeger 2023"
-    table: ClassVar[str] = "categories"
-    terms: ClassVar[tuple[str, ...]] = ("Likelihood", "Prior and posterior")
+class Bayesian(Listener, frozen=True):
+    """The settings of any listener that weighs each vowel's evidence by its prior."""
 
     priors: Annotated[
         Literal["auto", "uniform", "frequency"],
@@ -29,32 +24,60 @@ class IdealObserver(Listener, frozen=True, tag="ideal-observer"):
     ] = "auto"
     lapse: Annotated[float, about("Lapse rate", "The share of answers that are pure guesses.", 0.05, ge=0, le=1)] = 0.0
 
-    def prepare(self, training: Training) -> "Categories":
-        from core.gaussians import moments, whiten
-
-        counts, means, covariances = moments(training.x, training.vowel, len(training.vowels))
-        whiteners, half_log_dets, sparse, rank = whiten(counts, means, covariances)
-        if not rank:
-            raise Unsupported("no cue varies among the training tokens")
+    def priors_of(self, training: Training) -> np.ndarray:
         by_frequency = self.priors == "frequency" or (self.priors == "auto" and training.counting == "tokens")
-        weights = counts if by_frequency else np.ones(len(counts))
-        notes = []
-        if shrunk := [training.vowels[v] for v in np.flatnonzero(sparse)]:
-            notes.append(f"Too few tokens for a covariance, so shrunk toward the pooled one: {listed(shrunk, 30)}.")
-        if rank < len(training.cues):
-            notes.append("A cue is constant or follows from the others, and adds nothing.")
-        return Categories(
-            training.cue_names,
-            training.vowels,
-            counts,
-            means,
-            covariances,
-            whiteners,
-            np.log(weights) - half_log_dets,
-            weights / weights.sum(),
-            self.lapse,
-            tuple(notes),
-        )
+        weights = np.bincount(training.vowel) if by_frequency else np.ones(len(training.vowels))
+        return np.asarray(weights / weights.sum())
+
+
+class IdealObserver(Bayesian, frozen=True, tag="ideal-observer"):
+    title: ClassVar[str] = "Ideal observer"
+    summary: ClassVar[str] = "A Bayesian listener with one multivariate Gaussian per vowel"
+    source: ClassVar[str] = "Persson & Jaeger 2023"
+    table: ClassVar[str] = "categories"
+    terms: ClassVar[tuple[str, ...]] = ("Likelihood", "Prior and posterior")
+
+    perceptual_noise: Annotated[
+        float,
+        about(
+            "Perceptual noise",
+            "This share of each cue's variance over the training tokens is added to every vowel's variance (Feldman et "
+            "al. 2009).",
+            0.01,
+            ge=0,
+            le=10,
+        ),
+    ] = 0.0
+    fit_noise: Annotated[
+        bool, about("Fit the noise", "In the fit to real listeners, find the perceptual noise that suits them best.")
+    ] = False
+
+    @property
+    def fits_noise(self) -> bool:
+        return self.fit_noise
+
+    def prepare(self, training: Training) -> "Categories":
+        return sample_categories(training, self.priors_of(training), self.lapse).with_noise(self.perceptual_noise)
+
+
+def sample_categories(training: Training, priors: np.ndarray, lapse: float) -> "Categories":
+    """Return each vowel's sample mean and covariance, with a note on any that had to be mended."""
+    from core.gaussians import moments, whiten
+
+    counts, means, covariances = moments(training.x, training.vowel, len(training.vowels))
+    variances = (
+        (counts - 1) @ covariances.diagonal(0, 1, 2) + counts @ (means - counts @ means / counts.sum()) ** 2
+    ) / max(counts.sum() - 1, 1)
+    whiteners, half_log_dets, sparse, rank = whiten(counts, means, covariances)
+    if not rank:
+        raise Unsupported("no cue varies among the training tokens")
+    notes = []
+    if shrunk := [training.vowels[v] for v in np.flatnonzero(sparse)]:
+        notes.append(f"Too few tokens for a covariance, so shrunk toward the pooled one: {listed(shrunk, 30)}.")
+    if rank < len(training.cues):
+        notes.append("A cue is constant or follows from the others, and adds nothing.")
+    gaussians = counts, means, covariances, whiteners, np.log(priors) - half_log_dets
+    return Categories(training.cue_names, training.vowels, *gaussians, priors, variances, lapse, tuple(notes))
 
 
 @dataclass(eq=False)
@@ -71,8 +94,25 @@ class Categories(Model):
     whiteners: np.ndarray
     constants: np.ndarray
     priors: np.ndarray
+    # Of each cue over all training tokens, and the share of that which the covariances hold as perceptual noise.
+    variances: np.ndarray
     lapse: float = 0.0
     notes: tuple[str, ...] = ()
+    noise: float = 0.0
+
+    def with_gaussians(self, means: np.ndarray, covariances: np.ndarray) -> Self:
+        from core.gaussians import whiten
+
+        means, covariances = np.ascontiguousarray(means), np.array(covariances, order="C")
+        whiteners, half_log_dets, _, _ = whiten(self.counts, means, covariances)
+        constants = np.log(self.priors) - half_log_dets
+        return replace(self, means=means, covariances=covariances, whiteners=whiteners, constants=constants)
+
+    def with_noise(self, share: float) -> Self:
+        if share == self.noise:
+            return self
+        covariances = self.covariances + (share - self.noise) * np.diag(self.variances)
+        return replace(self.with_gaussians(self.means, covariances), noise=share)
 
     def probabilities(self, x: np.ndarray) -> np.ndarray:
         """Return the posteriors."""

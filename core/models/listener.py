@@ -1,6 +1,6 @@
 """What every listener model offers. Cues come as tokens × cues, and vowels as codes from 0."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
 
 import numpy as np
@@ -26,6 +26,9 @@ class Training(NamedTuple):
     # Each has a token, so a listener knows no other vowel.
     vowels: tuple[str, ...]
     counting: Counting = "vowels"
+    # A model of another language to go on from, and for each vowel that the two share its name there.
+    first_language: "Model | None" = None
+    shared: Mapping[str, str] = {}
 
     @property
     def cue_names(self) -> tuple[str, ...]:
@@ -55,6 +58,27 @@ class Model:
     def probabilities(self, x: np.ndarray) -> np.ndarray:
         """Return tokens × vowels: how likely each vowel is to be heard."""
         raise NotImplementedError
+
+    def for_talker(self, talker: int) -> "Model":
+        """Return the model that hears this talker, who is numbered as in its training. Most hear all alike."""
+        return self
+
+    def probabilities_for(self, x: np.ndarray, talker: np.ndarray | None) -> np.ndarray:
+        """Return the probabilities of tokens whose talkers it is told. A talker whom it cannot know is −1."""
+        return self.probabilities(x)
+
+    def in_first_language(self) -> "Model":
+        """Return how a model of a second language now hears its first."""
+        return self
+
+    def with_noise(self, share: float) -> "Model":
+        """Return the model under this much perceptual noise in place of its own, if it can have any."""
+        return self
+
+    @property
+    def work_per_token(self) -> int:
+        """About how many numbers it handles to hear one token."""
+        return len(self.vowels) * len(self.cues)
 
     def describe(self) -> dict[str, Any]:
         """Return what was learned, as columns of a table."""
@@ -108,6 +132,8 @@ class Listener(Settings, frozen=True, tag_field="name"):
     terms: ClassVar[tuple[str, ...]] = ()
     # Whether it learns trial by trial, so that two learners of the same data differ.
     stochastic: ClassVar[bool] = False
+    # Whether one fold takes long enough to be worth a thread, although it learns in one step.
+    is_slow: ClassVar[bool] = False
     # Whether its models can be exported to Praat.
     has_grammar: ClassVar[bool] = False
     # The rule that it is tested by when no other listener stands beside it.
@@ -126,6 +152,11 @@ class Listener(Settings, frozen=True, tag_field="name"):
     def short_title(cls) -> str:
         """Return the title that stands before the settings of a variant."""
         return cls.title
+
+    @property
+    def fits_noise(self) -> bool:
+        """Whether its perceptual noise is to be fitted to real listeners' responses."""
+        return False
 
     def check(self) -> None:
         """Raise InputError for settings that do not go together."""

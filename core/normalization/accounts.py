@@ -138,6 +138,12 @@ define("lobanov", "Lobanov", "standardizing", "(F − mean)/SD", "Lobanov 1971",
 define("lobanov2", "Lobanov 2.0", "standardizing", "(F − mean of the vowel means)/SD of the vowel means",
        "Brand et al. 2021", "Lobanov 2.0, z", location=lambda t, x, cue: t.vowel_means(x).mean(1).filled(np.nan),
        spread=lambda t, x, cue: t.vowel_means(x).std(1, ddof=1).filled(np.nan), needs_labels=True)
+define("inferred", "Inferred", "standardizing",
+       "(ln F − μ̄ − b)/(1 + s), with b and s the talker's shift and stretch of the training talkers' vowels, whose "
+       "mean is μ̄; a new talker's are inferred without labels",
+       "vowelgui's own, in the spirit of Nearey & Assmann 2007", "Inferred, log ratio", measure=on(np.log),
+       location=lambda t, x, cue: t.inferred(cue)[0], spread=lambda t, x, cue: t.inferred(cue)[1],
+       allows_missing_vowels=True)
 
 define("watt-fabricius", "Watt & Fabricius", "scaling",
        "Fn/Sn; S1 = (2 F1i + F1a)/3, S2 = (F2i + F2a + F1i)/3; of the vowel means, i has the least F1 and the "

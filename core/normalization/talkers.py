@@ -1,14 +1,20 @@
 """What an account may know about each talker, and about the training talkers as a whole."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
 from core.data.tokens import Tokens
 from core.errors import Unsupported
 from core.groups import mean_by
+from core.words import listed
+
+if TYPE_CHECKING:
+    from core.normalization.template import Template
+
+_LEAST_STRETCH = 0.2
 
 
 class Earlier(Protocol):
@@ -51,6 +57,7 @@ class Talkers:
     basis: np.ndarray
     population: "Population"
     earlier: Earlier | None = None
+    _inferred: dict[tuple[str, ...], tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
 
     @property
     def F(self) -> Formants:
@@ -116,6 +123,23 @@ class Talkers:
         talker = np.broadcast_to(self.tokens.talker.codes[:, None], residuals.shape)
         return mean_by(talker[used], residuals[used], self.count)
 
+    def inferred(self, cue: str) -> tuple[np.ndarray, np.ndarray]:
+        """Return each talker's μ̄ + b and 1 + s for a frequency. Only the labels of training tokens are used."""
+        from core.normalization.template import Heard
+
+        cues = tuple(dict.fromkeys(["F1", "F2", cue]))
+        if cues not in self._inferred:
+            (template, vowels), y = self.population.template(cues), _logs(self.F, cues)
+            is_heard = self.basis & np.isfinite(y).all(1)
+            is_labelled = is_heard & (self.population.training if self.tokens is self.population.tokens else False)
+            talker, vowel = self.tokens.talker.codes, self.tokens.vowel.places_in(vowels)
+            labelled = Heard.of(y[is_labelled], talker[is_labelled], vowel[is_labelled], (self.count, len(vowels)))
+            shifts, stretches = np.hsplit(
+                template.infer(labelled, y[is_heard & ~is_labelled], talker[is_heard & ~is_labelled]), 2
+            )
+            self._inferred[cues] = template.centre + shifts, np.maximum(1 + stretches, _LEAST_STRETCH)
+        return self._inferred[cues][0][:, cues.index(cue)], self._inferred[cues][1][:, cues.index(cue)]
+
     @cached_property
     def _cell(self) -> np.ndarray:
         return self.tokens.talker.codes.astype(np.int64) * len(self.tokens.vowel.names) + self.tokens.vowel.codes
@@ -133,10 +157,24 @@ class Population:
     tokens: Tokens
     training: np.ndarray
     earlier: Earlier | None = None
+    _templates: dict[tuple[str, ...], tuple["Template", tuple[str, ...]]] = field(default_factory=dict)
 
     @property
     def F(self) -> Formants:
         return Formants(self.tokens, earlier=self.earlier)
+
+    def template(self, cues: tuple[str, ...]) -> tuple["Template", tuple[str, ...]]:
+        """Return the template of the `inferred` account over some frequencies, and its vowels."""
+        from core.normalization.template import Template
+
+        if cues not in self._templates:
+            y = _logs(self.F, cues)
+            rows = np.flatnonzero(self.training & np.isfinite(y).all(1))
+            if not len(rows):
+                raise Unsupported(f"no training token has a logarithm of {listed(cues)}")
+            vowel = self.tokens.vowel.take(rows)
+            self._templates[cues] = Template.fit(y[rows], self.tokens.talker.take(rows).codes, vowel.codes), vowel.names
+        return self._templates[cues]
 
     @cached_property
     def log_f0(self) -> float:
@@ -173,3 +211,7 @@ class Population:
         n = np.full((len(self.tokens.vowel.names), len(formants)), np.nan)
         n.flat[effects] = np.linalg.lstsq(normal, centred, rcond=1e-10)[0]
         return dict(zip(formants, n.T, strict=True))
+
+
+def _logs(formants: Formants, cues: tuple[str, ...]) -> np.ndarray:
+    return np.log(np.column_stack([formants[cue] for cue in cues]))

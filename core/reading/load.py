@@ -1,6 +1,7 @@
 """Files or a DataFrame to a dataset."""
 
 import os
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from core import limits
 from core.data.dataset import Dataset
 from core.data.labels import Labels
 from core.data.source import LEGACY_ENCODINGS, Source
-from core.errors import DataChanged, InputError, NeedsMapping, NoFormants
+from core.errors import DataChanged, InputError, NeedsMapping, NeedsOtherMapping, NoFormants
 from core.monitor import Monitor
 from core.reading.adding import with_additions
 from core.reading.files import read_tables
@@ -62,6 +63,20 @@ def load(source: Source | str | Path, monitor: Monitor | None = None, needs_vowe
     dataset = _together(parts, read, needs_vowel) if len(parts) > 1 else replace(parts[0], source=read)
     check_size(dataset)
     return with_additions(dataset, source, monitor)
+
+
+def load_other(field: str, source: Source, monitor: Monitor) -> Dataset:
+    """Read the table of one of a study's other fields. Responses and stimuli need no vowels."""
+    try:
+        return load(source, monitor, needs_vowel=field not in ("responses", "stimuli"))
+    except NeedsMapping as error:
+        raise NeedsOtherMapping(field, str(error), error.answers) from error
+
+
+def from_sounds(sounds: Sequence[Mapping[str, float]]) -> Dataset:
+    """Read some typed stimuli, each with its cues in Hz or ms."""
+    source = Source(header_row=1, duration_unit="ms", doubts="note")
+    return _dataset(frame_table(pd.DataFrame(sounds), source), source, "typed stimuli", Monitor(), False)
 
 
 def from_frame(frame: pd.DataFrame, stack: bool | None = None, **columns: str) -> Dataset:

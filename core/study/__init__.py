@@ -2,6 +2,6 @@
 
 from core.study.describing import Describing
 from core.study.split import Split
-from core.study.study import THEMSELVES, Study
+from core.study.study import OTHER_SOURCES, THEMSELVES, Study
 
-__all__ = ["THEMSELVES", "Describing", "Split", "Study"]
+__all__ = ["OTHER_SOURCES", "THEMSELVES", "Describing", "Split", "Study"]

@@ -15,7 +15,7 @@ from core import __version__, limits
 from core.errors import InputError
 from core.study.formats import FORMAT, migrated
 from core.study.places import located, public_names
-from core.study.study import Study, from_builtins
+from core.study.study import OTHER_SOURCES, Study, from_builtins
 from core.study.view import View
 from core.writing import check_writable, write_files
 
@@ -41,7 +41,8 @@ def read_study(path: Path | str) -> Study:
         study = from_builtins(migrated(settings, version))
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from error
-    if not all(map(_could_be_path, (*study.data.files, *(j.file for j in study.data.joins), *study.responses.files))):
+    sources = study.data, *study.other_sources.values()
+    if not all(_could_be_path(file) for each in sources for file in (*each.files, *(j.file for j in each.joins))):
         raise InputError(f"{path.name} is damaged: no file can have the name that it gives its data.")
     has_old_folder = version == 1 and isinstance(announcement, str) and _could_be_path(announcement)
     return located(study, [path.parent, Path(str(announcement))] if has_old_folder else [path.parent])
@@ -50,8 +51,8 @@ def read_study(path: Path | str) -> Study:
 def study_text(study: Study, folder: Path) -> str:
     """Return the file for a folder. Every setting is written, so that a change of defaults cannot change the study."""
     settings = msgspec.to_builtins(public_names(study, folder))
-    if not study.responses.files:
-        del settings["responses"]
+    for name in set(OTHER_SOURCES) - study.other_sources.keys():
+        del settings[name]
     if not study.further:
         del settings["further"]
     if study.view == View():

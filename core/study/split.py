@@ -2,6 +2,7 @@
 
 from typing import Annotated, Literal
 
+from core.data.rules import Filter
 from core.errors import InputError
 from core.settings import Settings, about
 
@@ -9,6 +10,8 @@ from core.settings import Settings, about
 class Split(Settings, frozen=True):
     kind: Literal["auto", "talkers", "tokens", "draws"] = "auto"
     test_talkers: tuple[str, ...] = ()
+    # The tokens that pass these are tested, and the rest train.
+    test_where: tuple[Filter, ...] = ()
     folds: Annotated[int, about("Folds", "Each fold is held out for testing in turn.", ge=2, le=1000)] = 5
     draws: Annotated[int, about("Draws", "How often women and men are drawn at random.", ge=1, le=1000)] = 40
     per_gender: Annotated[
@@ -24,6 +27,8 @@ class Split(Settings, frozen=True):
         """Return the kind of split for data with so many talkers."""
         if self.test_talkers and self.kind in ("tokens", "draws"):
             raise InputError(f"Test talkers can be named only when the split is by talkers, not by {self.kind}.")
+        if self.test_where and (self.test_talkers or self.kind in ("tokens", "draws")):
+            raise InputError("A group to test on takes the place of test talkers, and of any other split.")
         if self.kind != "auto":
             return self.kind
-        return "talkers" if talkers > 1 or self.test_talkers else "tokens"
+        return "talkers" if talkers > 1 or self.test_talkers or self.test_where else "tokens"

@@ -24,7 +24,7 @@ from core.settings import Settings, about, converted
 from core.study.describing import Describing
 from core.study.figures import FigureSpec
 from core.study.split import Split
-from core.study.view import View
+from core.study.view import Limit, View
 from core.words import listed, quoted
 from resources import EXAMPLES
 
@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     from core.data.dataset import Dataset
 
 THEMSELVES = "themselves"
+# The fields of a study that name files, besides its own data.
+OTHER_SOURCES = ("responses", "stimuli", "test_on", "continue_on")
 
 
 class Published(Settings, frozen=True):
@@ -100,6 +102,14 @@ class Study(Settings, frozen=True):
     models: tuple[Listener, ...] = (GLA(),)
     # A table of real listeners' responses.
     responses: Source = msgspec.field(default_factory=Source)
+    # Sounds to predict the hearing of: a table, or else each one's cues as typed.
+    stimuli: Source = msgspec.field(default_factory=Source)
+    sounds: tuple[dict[str, Limit], ...] = ()
+    # Other speech: to test on while all of the data trains, or to learn as a second language.
+    test_on: Source = msgspec.field(default_factory=Source)
+    continue_on: Source = msgspec.field(default_factory=Source)
+    # For vowels of the tested or the second speech, the data's vowel that is the same. An empty one says that none is.
+    matches: dict[str, str] = msgspec.field(default_factory=dict)
     own_accounts: tuple[OwnAccount, ...] = ()
     describe: Describing = msgspec.field(default_factory=Describing)
     figures: tuple[FigureSpec, ...] = ()
@@ -111,7 +121,13 @@ class Study(Settings, frozen=True):
     @property
     def sources(self) -> list[Path]:
         """The files that it reads, which nothing may overwrite."""
-        return [*self.data.paths, *(Path(join.file) for join in self.data.joins), *self.responses.paths]
+        others = (path for source in self.other_sources.values() for path in source.paths)
+        return [*self.data.paths, *(Path(join.file) for join in self.data.joins), *others]
+
+    @property
+    def other_sources(self) -> dict[str, Source]:
+        """Those of OTHER_SOURCES that it has, by name."""
+        return {name: getattr(self, name) for name in OTHER_SOURCES if getattr(self, name).files}
 
     @property
     def accounts(self) -> Mapping[str, Account]:
@@ -153,7 +169,8 @@ class Study(Settings, frozen=True):
         return self.without_checksums()
 
     def without_checksums(self) -> "Study":
-        return self.replace(data=self.data.without_checksums(), responses=self.responses.without_checksums())
+        others = {name: source.without_checksums() for name, source in self.other_sources.items()}
+        return self.replace(data=self.data.without_checksums(), **others)
 
     def with_marks(self, dataset: "Dataset") -> "Study":
         """Describe the excluded tokens so that they are found again, should the files change."""
@@ -164,7 +181,10 @@ class Study(Settings, frozen=True):
         same_data = self.data.checksums in ((), ran.data.checksums)
         same_data &= all(a.checksum in ("", b.checksum) for a, b in zip(self.data.joins, ran.data.joins, strict=False))
         own, other = (each.without_checksums().replace(view=View()).with_files(_real_path) for each in (self, ran))
-        return same_data and self.responses.checksums in ((), ran.responses.checksums) and own == other
+        same_data &= all(
+            each.checksums in ((), getattr(ran, name).checksums) for name, each in self.other_sources.items()
+        )
+        return same_data and own == other
 
     def with_files(self, change: Callable[[str, str], str]) -> "Study":
         """Return a copy with other paths. `change` gets each of the user's files, and its checksum or nothing."""
@@ -175,7 +195,9 @@ class Study(Settings, frozen=True):
             joins = tuple(join.replace(file=change(join.file, join.checksum)) for join in source.joins)
             return source.replace(files=files, joins=joins)
 
-        return self.replace(data=changed(self.data), responses=changed(self.responses))
+        return self.replace(
+            data=changed(self.data), **{name: changed(each) for name, each in self.other_sources.items()}
+        )
 
     def setting(self, key: str) -> Any:
         """Return an analysis's setting, or None if the study has none."""
@@ -237,6 +259,10 @@ class Study(Settings, frozen=True):
             raise InputError("Two listeners of the study have the same name. Give them different labels or settings.")
         for model in study.models:
             model.check()
+        if study.continue_on.files and (study.test_on.files or study.split.test_where):
+            raise InputError("A study tests on other speech, or learns it as a second language, but not both.")
+        if study.continue_on.files and not any(model.has_grammar for model in study.models):
+            raise InputError("Only the GLA can go on to a second language. Choose that listener too.")
         normalizers = tuple(dict.fromkeys(each.name for each in study.chosen_accounts))
         return study.replace(cues=tuple(dict.fromkeys(cues)), normalizers=normalizers)
 

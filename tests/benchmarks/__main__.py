@@ -9,12 +9,13 @@ from tests.benchmarks.coverage import coverage
 from tests.benchmarks.describing import describing
 from tests.benchmarks.drawing import frames, start_up
 from tests.benchmarks.learning import gla, grid
+from tests.benchmarks.rivals import rivals
 from tests.benchmarks.scaling import growth, reading
 from tests.benchmarks.stalls import cycles, stalls
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
-    for benchmark in (gla, grid, frames, start_up, reading, describing, growth, stalls, cycles, coverage)
+    for benchmark in (gla, grid, frames, start_up, reading, describing, rivals, growth, stalls, cycles, coverage)
 }
 
 if sys.platform == "linux" and "DISPLAY" not in os.environ:

@@ -38,6 +38,7 @@ def test_swedish_dynamics_beat_the_paper_and_agree_with_scikit_learn(swedish):
         accuracies.append(model.score(z[~train], tokens.vowel.codes[~train]))
     assert results.summary.accuracy[1] == pytest.approx(np.mean(accuracies), abs=0.001)
     assert results.summary.accuracy[1] >= 0.875
+    assert results.summary.query("model == 'talker-specific'").accuracy.max() >= 0.91
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from core import (
     GLA,
     Cut,
     Describing,
+    Exemplar,
     FigureSpec,
     Filter,
     IdealObserver,
@@ -16,6 +17,7 @@ from core import (
     Recode,
     Split,
     Study,
+    TalkerSpecific,
     load,
     read_study,
     run,
@@ -108,6 +110,17 @@ FORMAT_2 = FORMAT_1.replace(
     split=FORMAT_1.split.replace(women=("1",), men=("2", "3")),
 )
 EVERYTHING = FORMAT_2.replace(
+    models=(
+        *FORMAT_2.models,
+        TalkerSpecific(perceptual_noise=0.2, fit_noise=True),
+        Exemplar(sensitivity=2, priors="frequency"),
+    ),
+    split=FORMAT_2.split.replace(test_where=(Filter(column="group", keep=("c",)),)),
+    stimuli=source("example:portuguese-simulated", columns={"vowel": ""}),
+    sounds=({"F1": 300, "F2": 2200.5},),
+    test_on=source("example:pols-van-nierop"),
+    continue_on=source("example:peterson-barney"),
+    matches={"æ": "ɛ", "ʌ": ""},
     data=FORMAT_2.data.replace(
         stack="yes",
         sheet="all",

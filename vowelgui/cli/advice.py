@@ -8,11 +8,12 @@ from core.errors import (
     InputError,
     NeedsGenders,
     NeedsMapping,
+    NeedsOtherMapping,
     NeedsReferenceTalker,
-    NeedsResponsesMapping,
     NoKey,
     WouldReplace,
 )
+from vowelgui.cli.arguments import map_flag
 
 _ADVICE: dict[type[InputError], str] = {
     NeedsGenders: " Name them with --women LABELS and --men LABELS.",
@@ -27,15 +28,14 @@ def advice(error: InputError, is_of_study: bool) -> str:
     """Return the words to follow an error's message, on the same line. A study file takes no reading options."""
     if not isinstance(error, NeedsMapping):
         return _ADVICE.get(type(error), "")
-    is_of_responses = isinstance(error, NeedsResponsesMapping)
+    field = error.field if isinstance(error, NeedsOtherMapping) else "data"
     if is_of_study:
-        table = "responses" if is_of_responses else "data"
-        return f" Answer that in the window, or under [{table}] in the study file."
-    flag = "--responses-map" if is_of_responses else "--map"
+        return f" Answer that in the window, or under [{field}] in the study file."
+    flag = "--map" if field == "data" else map_flag(field)
     general = f"{flag} ROLE=COLUMN (or ROLE= for none)"
-    if not is_of_responses:
+    if field == "data":
         general += ", or another reading option from --help"
-    answers = [answer for answer in error.answers if not (is_of_responses and answer.options)]
+    answers = [answer for answer in error.answers if field == "data" or not answer.options]
     offers = "".join(f" Use {_options(answer, flag)} ({answer.title})." for answer in answers)
     return f"{offers} {'Or use' if answers else 'Use'} {general}."
 

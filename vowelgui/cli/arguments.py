@@ -15,7 +15,7 @@ from core.models import LISTENERS
 from core.models.listener import DECISIONS
 from core.normalization import ACCOUNTS, OwnAccount
 from core.settings import Parameter, Settings, parameters
-from core.study import THEMSELVES, Split, Study
+from core.study import OTHER_SOURCES, THEMSELVES, Split, Study
 from core.study.replications import REPLICATIONS
 from resources import EXAMPLES
 from vowelgui.cli import values
@@ -63,6 +63,11 @@ def source(options: Options) -> Source:
 
 def flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
+
+
+def map_flag(field: str) -> str:
+    """Return the option that maps the columns of one of a study's other tables."""
+    return f"--{field.removesuffix('_on')}-map"
 
 
 def _window_parser() -> Parser:
@@ -186,6 +191,16 @@ def _design(parser: Parser) -> None:
     add("--split", choices=["auto", "talkers", "tokens", "draws"], default="auto", help=text)
     add("--test-talkers", type=values.names, default=(), metavar="A,B", help="test on these, in place of folds")
     _settings(parser, Split)
+    add = parser.add_argument_group("new speech").add_argument
+    add("--test-where", **_REPEATED, metavar="COLUMN=A,B", help="test on these tokens, and train on the rest")
+    text = "test on another table, and train on all of the data. --test-where then chooses among its tokens."
+    add("--test-on", **_REPEATED, metavar="FILE", help=text)
+    add("--continue-on", **_REPEATED, metavar="FILE", help="let the trained grammar go on to learn a second language")
+    text = (
+        "say which of the data's vowels is the same as one of the other speech, or with A,B that these symbols are. "
+        "Only matched vowels of --test-on have an accuracy. Without this, a second language shares equal symbols."
+    )
+    add("--match", **_REPEATED, metavar="THEIRS=OURS", help=text)
 
 
 def _answers(parser: Parser) -> None:
@@ -224,7 +239,8 @@ def _listeners(parser: Parser) -> None:
             with suppress(argparse.ArgumentError):
                 if name == first:
                     dest = LISTENER_PREFIX + parameter.name
-                    group.add_argument(flag(parameter.name), dest=dest, metavar=_metavar(parameter), help=text)
+                    bare: dict[str, Any] = {"nargs": "?", "const": "true"} if parameter.default is False else {}
+                    group.add_argument(flag(parameter.name), dest=dest, metavar=_metavar(parameter), help=text, **bare)
 
 
 def _analyses(parser: Parser) -> None:
@@ -237,9 +253,19 @@ def _analyses(parser: Parser) -> None:
             "numbers": {"nargs": "?", "type": values.numbers, "const": analysis.usual, "metavar": "2,5,20"},
             "vowels": {"type": values.names, "metavar": "A,B"},
             "responses": {**_REPEATED, "metavar": "FILE"},
+            "stimuli": {**_REPEATED, "metavar": "FILE"},
         }
         add(flag(analysis.option), help=_escaped(analysis.summary), **forms[analysis.asks])
-    add("--responses-map", **_REPEATED, metavar="ROLE=COLUMN", help="as --map, for the file of responses")
+    text = "stimuli in even steps between two sounds, as in F1=300:450,F2=2300:1900,steps=9"
+    add("--continuum", type=values.continuum, default=(), metavar="CUE=FROM:TO,...", help=text)
+    for field in OTHER_SOURCES:
+        add(
+            map_flag(field),
+            **_REPEATED,
+            dest=f"{field}_map",
+            metavar="ROLE=COLUMN",
+            help=f"as --map, for the file of {flag(field)}",
+        )
 
 
 def _reading(parser: Parser) -> None:

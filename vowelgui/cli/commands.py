@@ -152,7 +152,7 @@ def _run(
         results = runner.run(study, dataset, monitor, options.threads, options.trajectories, lenient, check)
     try:
         with progress_bar() as monitor:
-            figures, notes = figure_files(results.study, results.design.prepared, results, monitor)
+            figures, notes = figure_files(results.study, results.prepared, results, monitor)
             notes += export_folder(results, folder, extras, monitor, options.replace, protected, figures)
     except BaseException:
         _rescue_summary(results, folder)

@@ -49,13 +49,17 @@ def describe_results(results: Results) -> str:
             lines.append(
                 f"From {len(gaps)} published figures: {gaps.mean():.1f} points on average, {gaps.max():.1f} at most."
             )
-    for analysis in (ANALYSES[name] for name in results.analyses):
+    for analysis in (ANALYSES[name] for name in results.analyses if name in ANALYSES):
         if analysis.printed:
             lines += [
                 "",
                 analysis.title,
                 results.table(analysis.name)[list(analysis.printed)].round(3).to_string(index=False),
             ]
+    if "boundaries" in results.analyses:
+        lines += ["", "Boundaries", results.table("boundaries").round(2).to_string(index=False)]
+    if results.second:
+        lines += ["", "In the second language", _accuracies(results.second.summary)]
     return "\n".join([*lines, *(f"- {note}" for note in results.notes)])
 
 
@@ -95,7 +99,9 @@ def progress_bar() -> Iterator[Monitor]:
 
 def _design(results: Results) -> list[str]:
     summary, tokens = results.summary, results.design.tokens
-    held_out = "tokens" if results.design.folds.kind == "tokens" else "talkers"
+    held_out = results.design.folds.held_out
+    if not results.summary["accuracy"].notna().any():
+        return [f"{tokens.describe()}. confusion.csv says what each vowel is heard as. For accuracies, use --match."]
     return [
         f"{tokens.describe()}. Percent correct on held-out {held_out}, with 95% intervals over "
         f"{' or '.join(summary['ci_unit'].unique())}.",

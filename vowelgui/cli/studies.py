@@ -17,7 +17,7 @@ from core.models import LISTENERS, Listener
 from core.normalization import ACCOUNTS
 from core.reading.files import read_text
 from core.settings import Settings, converted, parameters
-from core.study import Describing, Split, Study
+from core.study import OTHER_SOURCES, Describing, Split, Study
 from core.words import listed, quoted
 from vowelgui.cli import values
 from vowelgui.cli.arguments import LISTENER_PREFIX, Options, flag, source
@@ -118,12 +118,17 @@ def _listeners(options: Options) -> tuple[Listener, ...]:
 
 def _with_analyses(study: Study, options: Options) -> Study:
     for analysis in ANALYSES.values():
-        setting = getattr(options, analysis.option)
-        if setting and analysis.asks == "responses":
-            columns = dict(values.pair(text, "ROLE=COLUMN") for text in options.responses_map)
-            setting = Source(files=tuple(setting), columns=columns)
-        study = study.with_setting(analysis.option, setting or None)
-    return study
+        if analysis.option not in OTHER_SOURCES:
+            study = study.with_setting(analysis.option, getattr(options, analysis.option) or None)
+    for field in (field for field in OTHER_SOURCES if getattr(options, field)):
+        columns = dict(values.pair(text, "ROLE=COLUMN") for text in getattr(options, f"{field}_map"))
+        study = study.replace(**{field: Source(files=tuple(getattr(options, field)), columns=columns)})
+    if options.stimuli and options.continuum:
+        raise InputError("Give either --stimuli or --continuum.")
+    if options.match and not (options.test_on or options.test_where or options.continue_on):
+        raise InputError("--match needs --test-on, --test-where or --continue-on.")
+    split = study.split.replace(test_where=tuple(map(values.condition, options.test_where)))
+    return study.replace(sounds=options.continuum, matches=values.matches(options.match), split=split)
 
 
 def _given(settings: type[Settings], options: Options, prefix: str = "") -> dict[str, str]:

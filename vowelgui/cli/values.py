@@ -10,6 +10,7 @@ from core.data.source import SEPARATORS
 from core.errors import InputError
 from core.normalization import OwnAccount
 from core.settings import converted
+from core.study.continuum import even_steps
 from core.words import quoted
 
 
@@ -100,8 +101,25 @@ def recode(text: str) -> Recode:
     vowels, to = pair(change, "OLD=NEW where COLUMN=A,B")
     if "=" in to:
         raise InputError(f"{quoted(text)} should have the form OLD=NEW where COLUMN=A,B.")
-    where = map(_condition, re.split(r" and (?=[^=,]+=)", conditions)) if conditions else ()
+    where = map(condition, re.split(r" and (?=[^=,]+=)", conditions)) if conditions else ()
     return Recode(to=to, vowels=names(vowels) if vowels else (), where=tuple(where))
+
+
+def continuum(text: str) -> tuple[dict[str, float], ...]:
+    """Read CUE=FROM:TO for each cue that changes, CUE=VALUE for each that does not, and perhaps steps=N."""
+    parts = dict(pair(part, "F1=300:450,F2=2300:1900,steps=9") for part in names(text))
+    steps = positive(parts.pop("steps", "9"))
+    try:
+        ends = {cue: [float(end) for end in span.split(":", 1)] for cue, span in parts.items()}
+    except ValueError:
+        raise InputError(f"{quoted(text)} should have the form F1=300:450,F2=2300:1900,steps=9.") from None
+    return even_steps({cue: own[0] for cue, own in ends.items()}, {cue: own[-1] for cue, own in ends.items()}, steps)
+
+
+def matches(texts: list[str]) -> dict[str, str]:
+    """Read THEIRS=OURS, and lone symbols that are the same in both."""
+    pairs = (pair(part) if "=" in part else (part, part) for text in texts for part in names(text))
+    return dict(pairs)
 
 
 def own_account(text: str) -> OwnAccount:
@@ -113,7 +131,7 @@ def own_account(text: str) -> OwnAccount:
     return converted({"name": name} | {key: value.strip() for key, value in settings if value}, OwnAccount)
 
 
-def _condition(text: str) -> Filter:
+def condition(text: str) -> Filter:
     """Read COLUMN=A,B, COLUMN!=A,B or COLUMN=LOW:HIGH as what a token must pass."""
     if re.search(r"=\s*(-?[\d.]+:-?[\d.]*|:-?[\d.]+)\s*$", text):
         return span(text)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent, QWheelEvent
@@ -24,6 +25,8 @@ class Chart(pg.GraphicsView):
     hovered = Signal(object)
     # The user changed the zoom of a lone plot. It carries a Zoom, or None for the whole.
     zoomed = Signal(object)
+    # The pointer is being dragged over a lone plot that does not pan. It carries the values at the start and now.
+    dragged = Signal(object, object)
 
     def __init__(self) -> None:
         self._steps: Iterator[None] | None = None
@@ -119,6 +122,7 @@ class Chart(pg.GraphicsView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons():
             super().mouseMoveEvent(event)
+            self._drag(event.position())
         target = None if event.buttons() else self.target_at(event.position())
         QToolTip.showText(
             event.globalPosition().toPoint(), plain_tip(target.text) if target and target.text else "", self
@@ -128,6 +132,14 @@ class Chart(pg.GraphicsView):
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
         self._hover(None)
+
+    def _drag(self, position: QPointF) -> None:
+        frames = self.frames
+        if len(frames) == 1 and not self.figure.plots[0].zooms and (position - self._pressed).manhattanLength() >= 5:
+            frame = frames[0]
+            x = np.clip([self._pressed.x(), position.x()], frame.left, frame.right)
+            y = np.clip([self._pressed.y(), position.y()], frame.top, frame.bottom)
+            self.dragged.emit(*map(tuple, np.column_stack(frame.values(x, y)).tolist()))
 
     def _hover(self, target: Target | None) -> None:
         text = target.text if target else ""

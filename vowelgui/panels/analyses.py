@@ -8,9 +8,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from core.data.preparation import Prepared
+from core.data.source import Source
 from core.errors import InputError
 from core.study import THEMSELVES, Study
-from vowelgui.panels.widgets import Choice, column, holding, label, link, literal, row, set_tip
+from core.words import counted
+from vowelgui.panels.widgets import STRETCH, Choice, column, holding, label, link, literal, row, set_tip
 from vowelgui.state import Workspace
 
 if TYPE_CHECKING:
@@ -20,7 +22,8 @@ if TYPE_CHECKING:
 class AnalysisControl(QWidget):
     """The tick of an analysis that asks for nothing more. Those that do add their controls to `details`."""
 
-    responses_wanted = Signal()
+    # The study's field for the table.
+    table_wanted = Signal(str)
 
     def __init__(self, workspace: Workspace, analysis: "Analysis") -> None:
         super().__init__()
@@ -107,14 +110,54 @@ class ResponsesControl(AnalysisControl):
     def make_details(self) -> None:
         self.file = label(style="muted", wraps=True)
         self.details.addWidget(self.file, 1)
-        self.details.addWidget(link("Change…", self.responses_wanted.emit))
+        self.details.addWidget(link("Change…", self.turn_on))
 
     def show_details(self, setting: Any, study: Study, prepared: Prepared) -> None:
         whose = "on themselves" if study.reference_talker == THEMSELVES else f"as talker {study.reference_talker}"
-        self.file.setText(f"{setting.name}, normalized {whose}" if study.reference_talker else setting.name)
+        name = setting.name if isinstance(setting, Source) else counted(len(setting), "sound")
+        self.file.setText(f"{name}, normalized {whose}" if study.reference_talker else name)
 
-    def turn_on(self, prepared: Prepared) -> None:
-        self.responses_wanted.emit()
+    def turn_on(self, prepared: Prepared | None = None) -> None:
+        self.table_wanted.emit(self.analysis.option)
+
+
+class StimuliControl(ResponsesControl):
+    def turn_on(self, prepared: Prepared | None = None) -> None:
+        from vowelgui.panels.stimuli import StimuliDialog
+
+        document = self.workspace.current
+        assert document
+
+        def done(sounds: tuple[dict[str, float], ...], talker: str) -> None:
+            self.workspace.edit(document, stimuli=Source(), sounds=sounds, reference_talker=talker)
+
+        try:
+            StimuliDialog(self, self.workspace.jobs, document.study, document.prepared, done, super().turn_on).open()
+        except InputError as error:
+            self.workspace.message.emit(str(error))
+
+    def set(self, setting: Any) -> None:
+        self.workspace.edit(stimuli=Source(), sounds=())
+
+
+class OtherSpeech(QWidget):
+    """The file of other speech that a study has under one of its fields, with links to change it."""
+
+    table_wanted, matches_wanted = Signal(str), Signal(str)
+
+    def __init__(self, workspace: Workspace, field: str) -> None:
+        super().__init__()
+        self.workspace, self.field, self.file = workspace, field, label(style="muted", wraps=True)
+        self.change = link("Change…", lambda: self.table_wanted.emit(field))
+        self.matches = link("Match vowels…", lambda: self.matches_wanted.emit(field))
+        self.setLayout(column(self.file, row(self.matches, self.change, STRETCH), spacing=0))
+        self.hide()
+        workspace.study_changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        source = getattr(self.workspace.study, self.field)
+        self.file.setText(source.name)
+        self.setVisible(bool(source.files))
 
 
 _CONTROLS = {
@@ -122,28 +165,41 @@ _CONTROLS = {
     "numbers": NumbersControl,
     "vowels": VowelsControl,
     "responses": ResponsesControl,
+    "stimuli": StimuliControl,
 }
 
 
 class Analyses(QWidget):
-    responses_wanted = Signal()
+    # The study's field for the table.
+    table_wanted = Signal(str)
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace, self._layout = workspace, column(spacing=2)
         self.controls: dict[str, AnalysisControl] = {}
-        self.setLayout(self._layout)
+        self.second_box, self.second = QCheckBox("A second language"), OtherSpeech(workspace, "continue_on")
+        set_tip(self.second_box, "The trained grammar goes on to learn the vowels of another table")
+        self.second_box.clicked.connect(self._tick_second)
+        self.setLayout(column(self._layout, self.second_box, self.second, spacing=2))
         workspace.study_changed.connect(self._refresh)
         workspace.tokens_changed.connect(self._refresh)
 
+    def _tick_second(self, is_ticked: bool) -> None:
+        if is_ticked:
+            self.table_wanted.emit("continue_on")
+        else:
+            self.workspace.edit(continue_on=Source(), matches={})
+        self._refresh()
+
     def _refresh(self) -> None:
+        self.second_box.setChecked(bool(self.workspace.study.continue_on.files))
         # The analyses are loaded with the first dataset, after the window has appeared.
         if self.workspace.current and not self.controls:
             from core.analyses import ANALYSES
 
             for name, analysis in ANALYSES.items():
                 self.controls[name] = _CONTROLS[analysis.asks](self.workspace, analysis)
-                self.controls[name].responses_wanted.connect(self.responses_wanted)
+                self.controls[name].table_wanted.connect(self.table_wanted)
                 self._layout.addWidget(self.controls[name])
         for control in self.controls.values():
             control.refresh()

@@ -4,6 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
+from core.data.preparation import Prepared
 from vowelgui.live.style import colour, current_theme, font, pen, text_width
 from vowelgui.panels.widgets import set_tip
 from vowelgui.state import Workspace
@@ -29,6 +30,7 @@ class Badges(QWidget):
         super().__init__(accessibleName="Vowels")
         self.workspace, self._row = workspace, row
         self.colours: dict[str, str] = {}
+        self._followed: Prepared | None = None
         self.places: dict[str, QRectF] = {}
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -36,6 +38,12 @@ class Badges(QWidget):
         workspace.tokens_changed.connect(self._show_vowels)
         workspace.focus_changed.connect(self.update)
         self._show_vowels()
+
+    def follow(self, prepared: Prepared | None) -> None:
+        """Show the vowels of these tokens, which may be other speech, or with None those of the document."""
+        if prepared is not self._followed:
+            self._followed = prepared
+            self._show_vowels()
 
     def resizeEvent(self, event: object) -> None:
         self._place()
@@ -73,8 +81,9 @@ class Badges(QWidget):
     def _show_vowels(self) -> None:
         self.colours = {}
         if document := self.workspace.current:
-            colours = vowel_colours(document.prepared)
-            self.colours = {name: colours[name] for name in document.prepared.tokens.vowel.names}
+            prepared = self._followed or document.prepared
+            colours = vowel_colours(prepared)
+            self.colours = {name: colours[name] for name in prepared.tokens.vowel.names}
         self._place()
         self.update()
 

@@ -18,10 +18,13 @@ from vowelgui.views.playback_frame import PlaybackFrame
 from vowelgui.views.vowel_space import Sound
 
 if TYPE_CHECKING:
+    from core.evaluation.design import Design
     from core.evaluation.grid import Watched
     from core.results import Results
 
 MOST_BESIDE = 4
+# Stands in place of a subset.
+_SECOND = "Second language"
 # Results are drawn only over the tokens that they came from, which these settings decide.
 _TOKEN_SETTINGS = ("data", "preparation", "cues", "duration", "dynamics")
 
@@ -78,6 +81,7 @@ class LearnState(QObject):
         workspace.training_started.connect(self._await_learners)
         workspace.focus_changed.connect(self.moved)
         self.playback.changed.connect(self._follow_playback)
+        self.playback.finished.connect(self._go_on)
         self.learners.arrived.connect(self.update)
         self.stepping.arrived.connect(self.moved)
         self.stepping.found_no_error.connect(lambda: workspace.message.emit("This learner makes no error."))
@@ -90,6 +94,14 @@ class LearnState(QObject):
             return None
         fit = all(getattr(document.trained, name) == getattr(document.study, name) for name in _TOKEN_SETTINGS)
         return document.results if fit else None
+
+    @property
+    def design(self) -> "Design | None":
+        """That of the learners on show."""
+        results = self.results
+        if results and results.second and self.condition.subset == _SECOND:
+            return results.second.design
+        return results.design if results else None
 
     @property
     def watched(self) -> Mapping[str, "Watched"]:
@@ -120,7 +132,7 @@ class LearnState(QObject):
 
     def frame(self) -> PlaybackFrame | None:
         """Return all that there is to draw now, or None with no document."""
-        document, results = self.workspace.current, self.results
+        document = self.workspace.current
         if not document:
             return None
         return PlaybackFrame(
@@ -131,7 +143,7 @@ class LearnState(QObject):
             view=self.view,
             focus=self.workspace.focus,
             beside=self.beside,
-            design=results.design if results else None,
+            design=self.design,
             watched=self.watched,
             snapshot=self.playback.snapshot,
             steps=self.stepping.steps,
@@ -190,10 +202,13 @@ class LearnState(QObject):
             self.sound, self._is_awaiting, self.fold, self.number = None, False, 0, 0
         if self._is_awaiting and results is not self._outgoing:
             self.fold = self.number = 0
+            self.condition = (
+                self.condition._replace(subset="all") if self.condition.subset == _SECOND else self.condition
+            )
         first = self._offer_conditions()
         self._offer_learners(first)
         decision = results.study.decisions.get(self.condition.listener, "luce") if results else "luce"
-        self.learners.follow(results.design if results else None, first, (self.fold, self.number), decision)
+        self.learners.follow(self.design, first, (self.fold, self.number), decision)
         self._offer_accounts()
         self._follow_training(was_playable)
         self.stepping.follow([self.account, *self.beside])
@@ -222,13 +237,16 @@ class LearnState(QObject):
         results, watched = self.results, {}
         for key, each in results.grid.watched.items() if results else ():
             watched[Shown(key.model, each.condition.cues, key.subset), key.normalizer] = each
+        for key, each in results.second.grid.watched.items() if results and results.second else ():
+            watched[Shown(key.model, each.condition.cues, _SECOND), key.normalizer] = each
         listeners, subsets = {shown.listener for shown, _ in watched}, {shown.subset for shown, _ in watched}
         self.conditions = {}
         for shown, _ in watched:
             assert results
             # The cues come last, since they are the longest and the plots name them too.
             parts = [results.variants[shown.listener].title] if len(listeners) > 1 else []
-            parts += [shown.subset] if len(subsets) > 1 else []
+            if len(subsets) > 1:
+                parts.append("First language" if _SECOND in subsets and shown.subset == "all" else shown.subset)
             parts += [cue_set_name(shown.cues)]
             self.conditions[shown] = ", ".join(parts)
         if not watched:
@@ -245,7 +263,7 @@ class LearnState(QObject):
             self.folds, self.numbers = {}, {}
             return
         count = results.study.learners if one.listener.stochastic else 1
-        self.folds = {fold: f"{results.design.folds.noun.capitalize()} {fold + 1}" for fold in one.condition.tests}
+        self.folds = {fold: f"{one.condition.folds.noun.capitalize()} {fold + 1}" for fold in one.condition.tests}
         self.numbers = {number: f"Learner {number + 1}" for number in range(count)}
         self.fold = self.fold if self.fold in self.folds else one.fold
         self.number = self.number if self.number in self.numbers else 0
@@ -260,6 +278,14 @@ class LearnState(QObject):
             self.account = accounts[0]
         self.accounts, self.beside = accounts, tuple(name for name in self.beside if name in accounts)
         self.workspace.set_view(normalizer=self.account)
+
+    def _go_on(self) -> None:
+        """After a first language, play the second."""
+        second = self.condition._replace(subset=_SECOND)
+        if self.condition.subset == "all" and second in self.conditions:
+            self.playback.seek(0)
+            self.choose(condition=second)
+            self.playback.play()
 
     def _await_learners(self) -> None:
         self._is_awaiting, self._outgoing = True, self.results

@@ -9,6 +9,8 @@ SECONDS, SECONDS_PER_TRIAL = 10, 1.5
 
 class Playback(QObject):
     changed = Signal()
+    # It played through to its last snapshot.
+    finished = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -110,6 +112,7 @@ class Playback(QObject):
         self._position = min(self._position + seconds * self.total / SECONDS, self.available - 1)
         if self._position >= self.total - 1:
             self.pause()
+            self.finished.emit()
         elif self.snapshot != before:
             self.changed.emit()
 

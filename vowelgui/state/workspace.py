@@ -134,7 +134,9 @@ class Workspace(QObject):
         self.pick(vowel=None if vowel == self.focus.vowel else vowel)
 
     def exclude_picked(self) -> None:
-        excluded = dict.fromkeys((*self.study.preparation.exclude, *(token + 1 for token in self.focus.tokens)))
+        # A token of other speech is numbered after the study's own, and is none of its to exclude.
+        own = (token + 1 for token in self.focus.tokens if self.current and token < len(self.current.dataset))
+        excluded = dict.fromkeys((*self.study.preparation.exclude, *own))
         self.pick(tokens=())
         self.edit_preparation(exclude=tuple(excluded))
 

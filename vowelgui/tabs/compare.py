@@ -95,7 +95,8 @@ class Compare(Tab):
             self._halves.setSizes([top, total - top])
         self.accuracy.show_figure(shown.accuracy)
         self.confusion.show_figure(shown.confusion)
-        self.confusion.heading.setText("Change in confusions" if shown.difference else "Confusions")
+        plain = "Assimilation" if shown.results.design.folds.is_other_speech else "Confusions"
+        self.confusion.heading.setText("Change in confusions" if shown.difference else plain)
         self.difference.setText(shown.difference)
         self.difference.setVisible(bool(shown.difference))
         self.hint.setText(

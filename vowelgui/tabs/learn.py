@@ -79,6 +79,7 @@ class Learn(Tab):
         state, model = self.state, self.state.model
         self.account.show_options({name: state.label(name) for name in state.accounts}, state.account)
         self.account.setEnabled(not state.beside)
+        self.vowels.badges.follow(state.design.prepared if state.design else None)
         self.condition.show_options(state.conditions, state.condition)
         self.condition.setVisible(len(state.conditions) > 1)
         for choice, options, value in (

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from core.analyses import Analysis
+from core.analyses import ANALYSES
 from core.analyses.overlap import POOLED
 from core.normalization import Account
 from core.results import Results
@@ -17,16 +17,19 @@ from vowelgui.views.figure import Axis, Entry, Figure, Plot, Target
 from vowelgui.views.fitted import DASHED, Band, Rule
 from vowelgui.views.learning_curves import account_lines, correct_title
 from vowelgui.views.marks import Area, Frame, Line, Mark, Points
+from vowelgui.views.new_speech import NEW_SPEECH
 
 _MOST_TALKERS = 300
 
 
-def analysis_figure(analysis: Analysis, results: Results) -> Figure:
-    """Return an analysis's own figure, or else its measure for each account."""
-    rows = results.table(analysis.name).to_dict("records")
-    if analysis.name in _FIGURES:
-        return _FIGURES[analysis.name](results, rows)
-    if not rows or "normalizer" not in rows[0]:
+def further_figure(name: str, results: Results) -> Figure:
+    """Return a further table's own figure, or else its analysis's measure for each account."""
+    if name in NEW_SPEECH:
+        return NEW_SPEECH[name](results)
+    rows, analysis = results.table(name).to_dict("records"), ANALYSES.get(name)
+    if name in _FIGURES:
+        return _FIGURES[name](results, rows)
+    if not analysis or not rows or "normalizer" not in rows[0]:
         return Figure(message="This analysis has a table only.")
     plots = []
     for where, own in _groups(rows, *(column for column in ("model", "cues", "subset") if column in rows[0])).items():

@@ -66,7 +66,8 @@ def vowel_colours(prepared: Prepared) -> dict[str, str]:
     labels = dict.fromkeys([*(dataset.base or dataset).vowel.names, *dataset.vowel.names])
     for label, colour in colours_for(labels).items():
         colours.setdefault(prepared.preparation.vowel_name(label), colour)
-    return colours
+    # Other speech keeps its own labels.
+    return colours_for(labels) | colours
 
 
 def family_colour(account: Account) -> str:

@@ -45,6 +45,10 @@ class Comparison:
 
     def figure(self) -> Figure:
         conditions = self.results.design.conditions
+        if self.results.summary["accuracy"].isna().all():
+            return Figure(
+                message="No vowel is matched, so there is no accuracy. Click a row to see what each is heard as."
+            )
         cue_sets = len({condition.cues for condition in conditions})
         subsets = len(conditions) // cue_sets
         columns = cue_sets if cue_sets > 1 else min(subsets, 3)
@@ -102,7 +106,11 @@ class Comparison:
         return np.array([self._place(row["normalizer"], self._listeners.index(row["model"])) for row in rows])
 
     def _rows_of(self, condition: "Condition") -> list[Row]:
-        return [row for row in self._rows if (row["cues"], row["subset"]) == (condition.name, condition.subset)]
+        return [
+            row
+            for row in self._rows
+            if (row["cues"], row["subset"]) == (condition.name, condition.subset) and np.isfinite(row["accuracy"])
+        ]
 
     def _axis(self, line: list["Condition"], with_chance: bool) -> Axis:
         columns = ["ci_low", "ci_high", *self._published, *(["chance"] if with_chance else [])]

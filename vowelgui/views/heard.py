@@ -31,7 +31,8 @@ class Heard(NamedTuple):
                 values.append(f"{cue.name} {_in_unit(space, cue.name, value)}")
             else:
                 values.append(f"{space.measurements(position, [cue.measure])} → {_in_unit(space, cue.name, value)}")
-        return cls(x, space.vowel[position], f"{space.name(position)}{space.use(position)}", values)
+        said = space.matches.get(space.vowel[position]) or space.vowel[position]
+        return cls(x, said, f"{space.name(position)}{space.use(position)}", values)
 
     @classmethod
     def of_sound(cls, space: Space, x: np.ndarray) -> "Heard":

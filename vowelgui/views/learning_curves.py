@@ -53,6 +53,7 @@ def curves_figure(
         name: Entry(accounts[name].label, "text" if name == shown else "muted", "line", dashes=DASHES[i % len(DASHES)])
         for i, name in enumerate(curves)
     }
+    legend = list(styles.values())
     level = Rule(y=100 * chance, dashes=DASHED, label="chance", span=(1, float(scale.place(scale.last))), alpha=0.7)
     marks: list[Mark] = [level, scale.stage_marks(is_labelled=False), scale.cursor(trial)]
     for name, spread in spreads.items():
@@ -70,6 +71,11 @@ def curves_figure(
     readings = [
         Text(now, current[n], f"{styles[n].label} {current[n]:.1f}%", styles[n].colour, bold=n == shown) for n in ranked
     ]
+    if shown in curves and (first := curves[shown].first):
+        x, y = _up_to(now, scale.place(first.trials), 100 * first.accuracy)
+        marks.append(Line(x, y, "above", 2))
+        readings.insert(1, Text(now, y[-1], f"1st language {y[-1]:.0f}%", "above", bold=True))
+        legend.append(Entry(f"{accounts[shown].label}, first language", "above", "line"))
     marks.append(EndLabels(readings))
 
     def pick(frame: Frame, px: float, py: float) -> Target:
@@ -79,7 +85,7 @@ def curves_figure(
         return Target(f"{styles[name].label}: {there[name]:.1%}", value=name)
 
     plot = Plot(scale.axis(has_names=True), Axis(0, 100, title), marks, caption=caption, pick=pick)
-    return Figure([plot], legend=list(styles.values()), legend_on_screen=False)
+    return Figure([plot], legend=legend, legend_on_screen=False)
 
 
 def _up_to(now: float, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -126,13 +126,17 @@ class PlaybackFrame:
             treatments = self.study.duration, self.study.dynamics
             space = _preview(self.prepared, self.accounts[account], self.cues, *treatments)
             return VowelSpace(space, vowel_colours(space.prepared), self.view, focus, None, self.sound)
-        space, model = _trained_space(self.design, account, watched.condition, watched.fold), watched.model
+        # Other speech is shown alone over the listener's territory, except while a training token is being heard.
+        only_tests = self.design.folds.is_other_speech and account not in self.steps
+        space, model = _trained_space(self.design, account, watched.condition, watched.fold, only_tests), watched.model
         if account in self.steps and isinstance(model, Grammar):
             model = replace(model, rankings=self.steps[account].trial.rankings)
         else:
             model = model.at(self.snapshot)
         if step := self._followed(account):
             focus = focus._replace(tokens=(step.token,))
+        elif len(found := space.find(focus.tokens[:1])):
+            model = model.for_talker(space.talker[found[0]])
         return VowelSpace(space, vowel_colours(space.prepared), self.view, focus, model, self.sound)
 
     def space_figure(self) -> Figure:
@@ -156,10 +160,12 @@ class PlaybackFrame:
         """Return each account's learning curve, or its bar for a listener that learns in one step."""
         if not self.design or not self.watched:
             return Figure(message="Press Train to watch a listener learn these vowels.")
+        if not next(iter(self.watched.values())).condition.counted.any():
+            return Figure(message="No vowel is matched, so there is no accuracy. Compare shows what each is heard as.")
         if not self.curves:
             return Figure()
         watched, title = next(iter(self.watched.values())), correct_title([self.decision])
-        caption = "Held-out tokens" if self.design.folds.kind == "tokens" else "Held-out talkers"
+        caption = f"Held-out {self.design.folds.held_out}"
         if len(self.design.folds) > 1:
             caption += f", {self.design.folds.noun} {watched.fold + 1}"
         if spread := next(iter(self.spreads.values()), None):
@@ -189,7 +195,7 @@ class PlaybackFrame:
         if step := self._followed(account):
             vowels = self.watched[account].model.vowels
             return f"{self.accounts[account].label}: {vowels[step.trial.intended]} heard as {vowels[step.trial.heard]}"
-        if account not in self.curves:
+        if account not in self.curves or not self.watched[account].condition.counted.any():
             return self.accounts[account].label
         return f"{self.accounts[account].label}: {self.curves[account].at(self.trial or 0):.1%} correct"
 
@@ -201,6 +207,13 @@ def _preview(prepared: Prepared, account: Account, cues: tuple[str, ...], durati
 
 
 @lru_cache(maxsize=5)
-def _trained_space(design: "Design", account: str, condition: "Condition", fold: int) -> Space:
-    space = Space.of(design.prepared, design.normalizer(account, fold), condition.cues, condition.rows)
-    return replace(space, tests=design.folds.test(fold), trains=design.folds.train(fold))
+def _trained_space(design: "Design", account: str, condition: "Condition", fold: int, only_tests: bool) -> Space:
+    rows = condition.rows[condition.tests[fold]] if only_tests else condition.rows
+    space = Space.of(design.prepared, design.normalizer(account, fold), condition.cues, rows)
+    return replace(
+        space,
+        tests=design.folds.test(fold),
+        trains=design.folds.train(fold),
+        matches=condition.matches,
+        is_other_speech=only_tests,
+    )

@@ -6,12 +6,14 @@ import numpy as np
 
 from core.models.gla.grammar import History
 from vowelgui.views.constraints import Constraints
-from vowelgui.views.figure import Figure, Plot, Target
-from vowelgui.views.fitted import EndLabels
+from vowelgui.views.figure import Axis, Figure, Plot, Target
+from vowelgui.views.fitted import EndLabels, Numbers, Rule
 from vowelgui.views.marks import Bundle, Frame, Line, Mark, Points, Text
 from vowelgui.views.scales import RankingScale, TrialScale, number
 
 _REACH_PIXELS = 6
+# The width of a first language, beside the second's.
+_FIRST_LANGUAGE = 0.45
 # As many names as a small panel holds, and the least chance of being heard that makes a third vowel a rival.
 _MOST_NAMED, _RIVAL = 10, 0.05
 
@@ -40,6 +42,8 @@ def rankings(shown: Constraints) -> Figure:
             Line(*line, shown.colour(shown.hovered[1]), 2.5, on_paper=False),
         ]
     across, up = trials.axis(has_names=bool(rivals)), scale.axis(shown.quantity)
+    if history is shown.grammar.history and (earlier := _first_language(shown, trials, scale, across)):
+        marks, across = [*earlier[0], *marks], earlier[1]
     pick = partial(_pick, shown, x, scale, rivals)
     plot = Plot(across, up, marks, caption=_caption(shown, scale), pick=pick, zooms=True)
     return Figure([plot], legend=shown.legend(), legend_on_screen=False)
@@ -54,6 +58,32 @@ def competing(shown: Constraints) -> list[tuple[int, int]]:
     vowels = contest.leading(max(min(count, _MOST_NAMED // len(contest.rows)), 2))
     pairs = [(c, v) for v in vowels for c, row in enumerate(contest.rows) if row in shown.rows]
     return [(int(contest.rows[c]), v) for c, v in sorted(pairs, key=lambda pair: -contest.rankings[pair])]
+
+
+def _first_language(
+    shown: Constraints, trials: TrialScale, scale: RankingScale, across: Axis
+) -> tuple[list[Mark], Axis] | None:
+    """Return the lines that a second language's go on from, to the left of the switch, and the axis that holds both."""
+    origin, rows = shown.grammar.origin, shown.rows
+    if not origin or not (history := origin.grammar.history):
+        return None
+    switch, places = across.start, trials.place(history.trials)
+    x = switch + _FIRST_LANGUAGE * (places - places[-1])
+    sources = tuple(np.unique(origin.sources[shown.vowels]).tolist())
+    colours = [shown.colours[origin.grammar.vowels[v]] for v in sources] * len(rows)
+    key, low = (history, history.filled, rows, sources, scale), scale.axis("").start
+    marks = [
+        Bundle(x, _lines(*key), colours, 1, 0.6, alpha=0.5, key=key),
+        Rule(x=switch, colour="text", width=1.5),
+        Numbers(
+            [
+                Text(switch, low + 0.05 * (scale.axis("").end - low), text, "text", 10, True, align)
+                for text, align in (("first", 1), ("second language", 0))
+            ],
+            gap=4,
+        ),
+    ]
+    return marks, across._replace(start=float(x[0]), title="Trials since the switch (log scale in stage 1)")
 
 
 def _line(

@@ -1,7 +1,7 @@
 """Tokens under one normalizer, ready to be drawn again and again."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -41,6 +41,9 @@ class Space:
     # Masks the prepared tokens that test the listener, and those that train it, once there is one.
     tests: np.ndarray | None = None
     trains: np.ndarray | None = None
+    # Whether it holds only speech that is new to the listener, and the right answers that differ from a token's vowel.
+    is_other_speech: bool = False
+    matches: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -65,6 +68,10 @@ class Space:
     @cached_property
     def records(self) -> tuple[Cue, ...]:
         return tuple(map(self.prepared.tokens.cue, self.cues))
+
+    @cached_property
+    def talker(self) -> np.ndarray:
+        return np.asarray(self.prepared.tokens.talker.codes[self.rows])
 
     @cached_property
     def drawn(self) -> np.ndarray:

@@ -16,10 +16,12 @@ def difference_text(results: "Results", earlier: "CellKey", later: "CellKey") ->
     value, low, high = (f"{100 * each:+z.1f}".replace("-", "−") for each in difference)
     pairing = f", paired by {first.estimate.unit[:-1]}" if first.estimate.unit == second.estimate.unit else ""
     sentences = [f"{after} − {before}: {value} points (95% interval {low} to {high}{pairing})."]
+    if not first.condition.counted.any():
+        sentences.clear()
     if difference.low <= 0 <= difference.high:
         sentences.append("That could be chance.")
     if first.condition.vowel.names != second.condition.vowel.names:
         sentences.append("The two choose among different vowels.")
-    if (changes := Changes.between(first, second)).names:
+    if (changes := Changes.between(first, second)).said:
         sentences.append(changes.sentence())
     return " ".join(sentences)

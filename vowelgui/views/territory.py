@@ -10,7 +10,7 @@ from vowelgui.views.figure import Axis
 from vowelgui.views.marks import Image, Line
 from vowelgui.views.outlines import contours
 
-# A grid with fewer cells across than this is one of bins, whose borders are steps.
+# Regions are looked for in so many cells across.
 _FINE = 150
 
 
@@ -20,6 +20,8 @@ class Territory(NamedTuple):
     x: np.ndarray
     y: np.ndarray
     heard: np.ndarray
+    # Whether the cells are the listener's own bins, so that its borders are steps.
+    has_bins: bool
 
     @classmethod
     def of(cls, model: Model, cues: tuple[int, int], axes: tuple[Axis, Axis], held: np.ndarray) -> "Territory":
@@ -32,7 +34,9 @@ class Territory(NamedTuple):
         points = np.tile(held, (len(across) * len(down), 1))
         points[:, cues[0]], points[:, cues[1]] = np.tile(across, len(down)), np.repeat(down, len(across))
         heard = model.probabilities(points[:, : len(model.cues)])
-        return cls(model.vowels, edges[0], edges[1], heard.reshape(len(down), len(across), -1))
+        return cls(
+            model.vowels, edges[0], edges[1], heard.reshape(len(down), len(across), -1), model.bin_of(0, 0) is not None
+        )
 
     def image(self, colours: Mapping[str, str], only: str | None = None) -> Image:
         """Colour each region by the vowel heard there, paler where it is unsure, or by how likely one vowel is."""
@@ -62,7 +66,7 @@ class Territory(NamedTuple):
     def borders(self) -> Line:
         """Return the lines at which another vowel becomes the likeliest."""
         winner, pieces = self.heard.argmax(2), [np.zeros((2, 0))]
-        if min(winner.shape) >= _FINE:
+        if not self.has_bins and min(winner.shape) > 1:
             logs = np.log(self.heard.clip(1e-300))
             for v in np.unique(winner):
                 lead = logs[:, :, v] - np.delete(logs, v, 2).max(2)

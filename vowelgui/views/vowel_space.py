@@ -14,7 +14,7 @@ from core.words import counted, listed
 from vowelgui.views.colours import colours_for
 from vowelgui.views.figure import Axis, Entry, Plot, Target
 from vowelgui.views.fitted import Arrow, Band, Cloud, Means, Pinned, pinned
-from vowelgui.views.marks import Frame, Line, Mark, Points
+from vowelgui.views.marks import Frame, Line, Mark, Points, Text, Texts
 from vowelgui.views.outlines import ellipse, radius
 from vowelgui.views.space import MOST_DOTS, Space, usual_axes
 from vowelgui.views.territory import Territory
@@ -74,8 +74,12 @@ class VowelSpace:
         marks: list[Mark] = []
         captions = []
         if self.model and view.territory:
-            territory = Territory.of(self.model, self.axes, self._limits, self.held())
+            territory = _territory(self.model, self.axes, self._limits, self._off_axes())
             marks.append(territory.image(self.colours, self.focus.vowel))
+            if space.is_other_speech:
+                regions = [Text(x, y, vowel, "muted", 15) for x, y, vowel in territory.hearts(self._limits)]
+                marks += [territory.borders(), Texts(regions)]
+                captions.append("Grey: the listener's vowels")
             if others := [cue for c, cue in enumerate(self.model.cues) if c not in self.axes]:
                 where = "the mean" if self.picked() is None else "the picked sound's"
                 captions.append(f"Territory at {where} {listed(others, 3)}")
@@ -112,7 +116,7 @@ class VowelSpace:
         """
         model, space = self.model, self.space
         gaussians = model.gaussians() if model and model.cues == space.cues else None
-        if not model or not gaussians:
+        if not model or not gaussians or space.is_other_speech:
             return space.means, space.covariances
         own = Labels(np.arange(len(space.vowel.names)), space.vowel.names).places_in(model.vowels)
         trained = own[:, None] >= 0
@@ -138,6 +142,9 @@ class VowelSpace:
         """Masks the drawn tokens that lie beyond the axes."""
         pairs = zip(self.space.drawn_x[list(self.axes)], self._limits, strict=True)
         return np.logical_or.reduce([(values < min(axis[:2])) | (values > max(axis[:2])) for values, axis in pairs])
+
+    def _off_axes(self) -> tuple[float, ...]:
+        return tuple(0.0 if c in self.axes else value for c, value in enumerate(self.held().tolist()))
 
     def _groups(self) -> tuple[Labels, Mapping[str, str]]:
         """Return the labels that colour the tokens, and their colours."""
@@ -172,8 +179,9 @@ class VowelSpace:
         drawn = space.drawn[space.drawn_tests & self._of_picked_vowel()][:_MOST_RINGS]
         if not len(drawn):
             return drawn
-        heard = model.probabilities(space.x[drawn, : len(model.cues)]).argmax(1)
-        return drawn[heard != space.vowel.take(drawn).places_in(model.vowels)]
+        heard = model.probabilities_for(space.x[drawn, : len(model.cues)], space.talker[drawn]).argmax(1)
+        right = space.vowel.take(drawn).renamed(lambda name: space.matches.get(name, name)).places_in(model.vowels)
+        return drawn[(heard != right) & ((right >= 0) | (not space.is_other_speech))]
 
     def _summaries(self) -> list[Mark]:
         """Return each vowel's ellipse and mean trajectory, and its mean with its label."""
@@ -230,6 +238,12 @@ class VowelSpace:
         point = self.held().copy()
         point[a], point[b] = frame.values(px, py)
         return Target(value=Sound(account, dict(zip(space.cues, point.tolist(), strict=True))))
+
+
+@lru_cache(maxsize=4)
+def _territory(model: Model, cues: tuple[int, int], axes: tuple[Axis, Axis], held: tuple[float, ...]) -> Territory:
+    """Kept, since a listener with many exemplars takes a while over it."""
+    return Territory.of(model, cues, axes, np.array(held))
 
 
 @lru_cache(maxsize=4)

@@ -42,6 +42,19 @@ class History:
     filled: int = 1
 
 
+class Origin(NamedTuple):
+    """The first language that a grammar of a second went on from."""
+
+    grammar: "Grammar"
+    # For each vowel, the first language's whose rankings it began with, and whether it is that very vowel.
+    sources: np.ndarray
+    is_shared: np.ndarray
+
+    @property
+    def rankings(self) -> np.ndarray:
+        return np.ascontiguousarray(self.grammar.rankings[:, self.sources])
+
+
 @dataclass(eq=False)
 class Grammar(Model):
     views: ClassVar[tuple[str, ...]] = ("rankings", "map", "profile", "tableau")
@@ -53,6 +66,7 @@ class Grammar(Model):
     # Bins × vowels.
     rankings: np.ndarray
     history: History | None = None
+    origin: Origin | None = None
 
     def probabilities(self, x: np.ndarray) -> np.ndarray:
         from core.models.gla.exact import win_probabilities
@@ -118,5 +132,15 @@ class Grammar(Model):
         return replace(self, rankings=self.history.rankings[min(snapshot, self.history.filled - 1)].astype(float))
 
     def initial(self) -> "Grammar":
-        """Return the grammar before any learning."""
-        return replace(self, rankings=np.full_like(self.rankings, INITIAL_RANKING))
+        """Return the grammar before it learned its tokens."""
+        rankings = self.origin.rankings if self.origin else np.full_like(self.rankings, INITIAL_RANKING)
+        return replace(self, rankings=rankings)
+
+    def in_first_language(self) -> "Grammar":
+        """Only the vowels of the language being spoken compete. Those that the two share have moved."""
+        if not self.origin:
+            return self
+        first, sources, is_shared = self.origin
+        rankings = first.rankings.copy()
+        rankings[:, sources[is_shared]] = self.rankings[:, is_shared]
+        return replace(first, rankings=rankings, history=None)

@@ -6,10 +6,11 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, get_args
 import numpy as np
 
 from core.data.cues import Cue
+from core.data.labels import Labels
 from core.errors import InputError
 from core.models.gla.bins import Bins
-from core.models.gla.grammar import INITIAL_RANKING, Evaluation, Grammar, History, Kind
-from core.models.listener import Decision, Listener, Model, Stage, Training, register
+from core.models.gla.grammar import INITIAL_RANKING, Evaluation, Grammar, History, Kind, Origin
+from core.models.listener import Decision, Listener, Model, Stage, Training
 from core.monitor import Monitor
 from core.settings import about
 
@@ -29,6 +30,22 @@ class Binned(NamedTuple):
     vowel: np.ndarray
     # The tokens lie in pools that start here. A trial draws a pool, all equally often, and then a token of it.
     pools: np.ndarray
+    origin: Origin | None
+
+    @property
+    def initial_rankings(self) -> np.ndarray:
+        shape = self.bins.starts[-1], len(self.vowels)
+        return self.origin.rankings if self.origin else np.full(shape, INITIAL_RANKING)
+
+
+def origin_of(first: Grammar, training: Training) -> Origin:
+    """Give each new vowel the rankings of the first language's vowel that its tokens are most often heard as."""
+    heard = np.zeros((len(training.vowels), len(first.vowels)))
+    np.add.at(heard, training.vowel, first.probabilities(training.x))
+    same = Labels(np.arange(len(heard)), tuple(training.shared.get(name, "") for name in training.vowels)).places_in(
+        first.vowels
+    )
+    return Origin(first, np.where(same < 0, heard.argmax(1), same), same >= 0)
 
 
 def pooled(training: Training) -> tuple[np.ndarray | slice, np.ndarray]:
@@ -39,7 +56,6 @@ def pooled(training: Training) -> tuple[np.ndarray | slice, np.ndarray]:
     return np.argsort(training.vowel, kind="stable"), np.cumsum([0, *counts])
 
 
-@register
 class GLA(Listener, frozen=True, tag="gla"):
     title: ClassVar[str] = "Stochastic OT (GLA)"
     summary: ClassVar[str] = "Cue constraints, ranked by the Gradual Learning Algorithm"
@@ -140,10 +156,12 @@ class GLA(Listener, frozen=True, tag="gla"):
         return np.unique(np.rint([0, *series]).astype(np.int64))
 
     def prepare(self, training: Training) -> Binned:
-        bins = Bins.fit(training.x, self.bin_counts(training.cues))
+        first = training.first_language
+        origin = origin_of(first, training) if isinstance(first, Grammar) else None
+        bins = origin.grammar.bins if origin else Bins.fit(training.x, self.bin_counts(training.cues))
         order, pools = pooled(training)
         rows, vowel = bins.rows(training.x[order]), training.vowel[order].astype(np.uint16)
-        return Binned(training.cue_names, training.vowels, bins, rows, vowel, pools)
+        return Binned(training.cue_names, training.vowels, bins, rows, vowel, pools, origin)
 
     def learn(
         self,
@@ -155,14 +173,15 @@ class GLA(Listener, frozen=True, tag="gla"):
     ) -> Sequence[Model]:
         from core.models.gla import trials
 
-        cues, vowels, bins, _, vowel, pools = prepared[0]
+        cues, vowels, _, _, vowel, pools, _ = prepared[0]
         rows = np.stack([binned.rows for binned in prepared])
-        rankings = np.full((len(rows), bins.starts[-1], len(vowels)), INITIAL_RANKING)
+        rankings = np.stack([binned.initial_rankings for binned in prepared])
         when = self.snapshot_trials(snapshots)
-        recorded = np.full((len(rows), len(when), *rankings.shape[1:]), INITIAL_RANKING, np.float32)
+        recorded = np.repeat(rankings[:, None].astype(np.float32), len(when), axis=1)
         histories = [History(when, record, self.schedule) if snapshots else None for record in recorded]
         grammars = [
-            Grammar(self.evaluation, cues, vowels, p.bins, rankings[i], histories[i]) for i, p in enumerate(prepared)
+            Grammar(self.evaluation, cues, vowels, p.bins, rankings[i], histories[i], p.origin)
+            for i, p in enumerate(prepared)
         ]
 
         stride = trials_per_call(len(cues), len(vowels), len(rows))

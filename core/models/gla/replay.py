@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.models.gla import trials
-from core.models.gla.grammar import INITIAL_RANKING, OPENING, History
+from core.models.gla.grammar import OPENING, History
 from core.models.gla.learner import GLA, pooled, trials_per_call
 from core.models.listener import Stage, Training
 from core.monitor import Monitor
@@ -73,7 +73,7 @@ class Replay:
         self._learner, self._tokens = learner, learner.prepare(training)
         self._order = np.arange(len(training.vowel))[pooled(training)[0]]
         self._stages, self.total = learner.schedule, learner.schedule[-1].end
-        rankings = np.full((self._tokens.bins.starts[-1], len(training.vowels)), INITIAL_RANKING)
+        rankings = self._tokens.initial_rankings
         self._checkpoints = [_Place(0, rng, rankings)]
         self._block_trials = trials.block_trials(len(training.cues), len(training.vowels))
         self._spacing = self.total // np.clip(_BUDGET // rankings.size, 1, _MOST_CHECKPOINTS)
@@ -138,7 +138,7 @@ class Replay:
 
     def _advance(self, place: _Place, until: int, monitor: Monitor) -> _Place:
         """Learn at full speed up to the start of a block, leaving checkpoints on the way."""
-        first, (_, _, _, rows, vowel, pools) = place.done, self._tokens
+        first, rows, vowel, pools = place.done, self._tokens.rows, self._tokens.vowel, self._tokens.pools
         when, unrecorded = np.zeros(0, np.int64), np.zeros((1, 0, *place.rankings.shape), np.float32)
         while place.done < until:
             monitor.progress((place.done - first) / (until - first), "Replaying the trials")
@@ -152,6 +152,7 @@ class Replay:
 
     def _record(self, start: _Place) -> _Block:
         stage, rng, rankings = self._stage(start.done), deepcopy(start.rng), start.rankings.copy()
-        count, (_, _, _, rows, vowel, pools) = min(self._block_trials, stage.end - start.done), self._tokens
+        count = min(self._block_trials, stage.end - start.done)
+        rows, vowel, pools = self._tokens.rows, self._tokens.vowel, self._tokens.pools
         recorded = trials.record_block(rng, rankings, rows, vowel, pools, count, *self._learner.loop_settings(stage))
         return _Block(start, _Place(start.done + count, rng, rankings), *recorded)

@@ -71,7 +71,7 @@ def test_only_a_single_test_talker_has_an_interval_over_tokens(talkers, split, u
 def test_adaptation_in_hz_has_the_interval_of_the_same_talkers():
     results = run(OBSERVER.replace(normalizers=("hz",), adaptation=(1,)), from_frame(simulated(4, 6, 20)))
     columns = ["accuracy", "ci_low", "ci_high"]
-    np.testing.assert_allclose(results.table("adaptation")[columns], results.summary[columns], atol=0.01)
+    np.testing.assert_allclose(results.table("adaptation")[columns][:1], results.summary[columns], atol=0.01)
 
 
 def test_resampling_many_tokens_in_groups_keeps_the_width():

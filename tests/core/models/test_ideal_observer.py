@@ -7,7 +7,7 @@ from core import IdealObserver
 from core.compiled import kernel
 from core.data.cues import STANDARD
 from core.data.labels import Labels
-from core.evaluation.scores import score
+from core.evaluation.scores import Said, score
 from core.models import LISTENERS
 from core.models.listener import Training, generator
 from core.monitor import Monitor
@@ -32,7 +32,7 @@ def test_posteriors_agree_with_scipy(priors, weights):
 
 def test_decision_rules_and_lapses():
     posteriors = IdealObserver().fit(training()).probabilities(X)
-    scored = score(IdealObserver(lapse=0.3).fit(training()), X, Labels(VOWEL, tuple("iau")), None, Monitor())
+    scored = score(IdealObserver(lapse=0.3).fit(training()), X, Said(Labels(VOWEL, tuple("iau"))), None, Monitor())
     for rule, answers in enumerate((np.eye(3)[posteriors.argmax(1)], posteriors)):
         np.testing.assert_allclose(scored.correct[rule], 0.7 * answers[np.arange(75), VOWEL] + 0.1)
         np.testing.assert_allclose(scored.confusion[rule], np.eye(3)[VOWEL].T @ (0.7 * answers + 0.1))
@@ -62,7 +62,7 @@ def test_every_listener_conforms(name, cues):
     assert listener.title and listener.summary and listener.source
     model = listener.fit(training(x), seed=3)
     np.testing.assert_allclose(model.probabilities(np.vstack([x, x * 1e6])).sum(1), 1)
-    assert (score(model, x, Labels(VOWEL, tuple("iau")), generator(0), Monitor()).correct.mean(1) > 0.7).all()
+    assert (score(model, x, Said(Labels(VOWEL, tuple("iau"))), generator(0), Monitor()).correct.mean(1) > 0.7).all()
     np.testing.assert_array_equal(listener.fit(training(x), seed=3).probabilities(x), model.probabilities(x))
     assert len({len(column) for column in model.describe().values()}) == 1
 

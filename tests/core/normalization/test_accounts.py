@@ -119,10 +119,12 @@ def test_a_missing_value_spoils_no_other_token(name):
 
 
 @every_account
-def test_only_marked_accounts_read_vowel_labels(name):
+def test_only_marked_accounts_read_a_new_talkers_vowel_labels(name):
     table = simulated().iloc[4:]
-    shuffled = table.assign(vowel=np.random.default_rng(2).permutation(table.vowel.to_numpy()))
-    assert np.allclose(normalized(name, table), normalized(name, shuffled)) != ACCOUNTS[name].needs_labels
+    training = (table.talker != "t0").to_numpy()
+    shuffled = table.assign(vowel=table.vowel.where(training, np.random.default_rng(2).permutation(table.vowel)))
+    same = np.allclose(normalized(name, table, training=training), normalized(name, shuffled, training=training))
+    assert same != ACCOUNTS[name].needs_labels
 
 
 @every_account

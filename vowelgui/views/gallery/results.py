@@ -48,10 +48,10 @@ def chosen_cell(spec: FigureSpec, material: Material, having: tuple[str, ...] = 
 def accuracy(spec: FigureSpec, material: Material, monitor: Monitor) -> Drawing:
     """Draw a row for each account, with the cue sets across the page and the subsets down it."""
     results = results_of(material)
-    table, study = results.summary, results.study
+    table, study = results.summary.dropna(subset="accuracy"), results.study
     table = table[table["normalizer"].isin(spec.normalizers)] if spec.normalizers else table
     if table.empty:
-        raise InputError("There are no results for the figure's normalizers. Train with them, or choose others.")
+        raise InputError("There are no accuracies for the figure's normalizers. Train with them, or choose others.")
     names = [name for name in study.normalizers if name in set(table["normalizer"])]
     accounts, listeners = [study.accounts[name] for name in names], list(results.variants)
     published = [column for column in table if column.startswith("published") and table[column].notna().any()]
