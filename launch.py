@@ -1,13 +1,18 @@
-"""Set up a checkout with nothing but Python, then start the application or the tests. `run` and `run.bat` call this."""
+"""Set up a checkout with nothing but Python, then start the application, the tests or a build. `run` calls this."""
+
+# With this, a Python that is too old still gets as far as saying so.
+from __future__ import annotations
 
 import ctypes
 import hashlib
 import importlib.util
 import os
+import platform
 import shlex
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -45,7 +50,20 @@ COMMANDS = ("inspect", "normalize", "describe", "evaluate", "run", "replicate", 
 
 
 def libraries_installed() -> bool:
-    return all(map(importlib.util.find_spec, LIBRARIES))
+    return not why_unfit() and all(map(importlib.util.find_spec, LIBRARIES))
+
+
+def why_unfit() -> str:
+    """Say why the libraries cannot be had for this Python, or nothing if they can."""
+    if sys.version_info < (3, 11):  # noqa: UP036
+        return f"vowelgui needs Python 3.11 or later, and this is {platform.python_version()}."
+    if sysconfig.get_platform() in ("win-arm64", "win32"):
+        return (
+            'On Windows, vowelgui needs x64 Python, even on an ARM computer. Use "Windows installer (64-bit)" instead.'
+        )
+    if sys.platform == "darwin" and platform.machine() == "x86_64" and sys.version_info >= (3, 14):
+        return "On an Intel Mac, vowelgui needs Python 3.11, 3.12 or 3.13."
+    return ""
 
 
 def install(extra: str = "") -> None:
@@ -60,8 +78,14 @@ def install(extra: str = "") -> None:
             _install_system([f"python3.{sys.version_info.minor}-venv"], ["python3-pip"])
         if _call(sys.executable, "-m", "venv", "--clear", VENV):
             sys.exit(f"The folder {VENV} could not be set up.")
-    if _call(PYTHON, "-m", "pip", "install", "--quiet", "--editable", f"{ROOT}[{extra}]" if extra else ROOT):
-        sys.exit("The libraries could not be installed. Check the connection to the internet, and try again.")
+    # Without this, pip takes the newest version even if it would need a compiler.
+    options = "--quiet", "--only-binary=:all:", "--editable"
+    if _call(PYTHON, "-m", "pip", "install", *options, f"{ROOT}[{extra}]" if extra else ROOT):
+        sys.exit(
+            "The libraries could not be installed, for the reason above. If that is the connection, try again. If no "
+            f"version of one fits, delete {VENV} and use Python 3.13."
+        )
+    _call(PYTHON, "-P", "-m", "core.warm_up")
     stamp.write_text(wanted, "ascii")
 
 
@@ -77,8 +101,12 @@ def install_qt_libraries(libraries: dict[str, str]) -> None:
 
 
 def launch(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("vowelgui needs Python 3.11 or later.")
+    if reason := why_unfit():
+        sys.exit(f"{reason} See https://www.python.org/downloads/")
+    if arguments == ["bundle"]:
+        install("bundle")
+        install_qt_libraries(QT_LIBRARIES | X11_LIBRARIES)
+        return subprocess.call([PYTHON, "-m", "bundle"], cwd=ROOT)
     if arguments[:1] == ["test"]:
         install("test")
         install_qt_libraries(QT_LIBRARIES)

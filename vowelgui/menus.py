@@ -194,13 +194,8 @@ class Menus:
         for i, name in enumerate(("Learn", "Compare", "Data", "Describe", "Figures")):
             self._add(menu, name, partial(parts.tabs.setCurrentIndex, i), f"Ctrl+{i + 1}")
         menu.addSeparator()
-        self._add(menu, "Hide side &panels", parts.toggle_panels, "F9").setCheckable(True)
-        self._add(
-            menu,
-            "&Full screen",
-            parts.toggle_full_screen,
-            "F11",
-        )
+        self._add(menu, "Hide side &panels", parts.toggle_panels, "Ctrl+0").setCheckable(True)
+        self._add(menu, "&Full screen", parts.toggle_full_screen, Keys.FullScreen)
         menu.addSeparator()
         group = QActionGroup(menu)
         for choice in appearance.CHOICES:

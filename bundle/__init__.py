@@ -1,0 +1,1 @@
+"""The application as a folder that needs no Python. `./run bundle` builds it."""
