@@ -217,6 +217,13 @@ class Results:
             labels[own] if labels[own] == same else f"{labels[own]} = {same}" for own, same in mixed.matches.items()
         ]
         notes = coverage(mixed.foreign).notes(self.study.chosen_accounts)
+        theirs, ours = (len(each.speech.vowel.names) for each in (mixed.foreign, mixed.native))
+        distorted = [each.title for each in self.study.chosen_accounts if each.needs_all_vowels]
+        if 3 * theirs <= 2 * ours and distorted:
+            notes.append(
+                f"{name} has {theirs} vowels to the data's {ours}. Unless they span the same space, that distorts its "
+                f"talkers' values under {listed(distorted, 4)}, but not under Inferred."
+            )
         if self.second:
             shared = (
                 f"shares {listed(pairs, 30)} with the first" if pairs else "shares no vowel, so the first cannot change"
@@ -244,7 +251,7 @@ class Results:
         return [f"Skipped {name} for {listed(where, 3)}: {reason}." for (name, reason), where in skipped.items()]
 
     def _rare_vowel_notes(self) -> list[str]:
-        vowel = self.design.tokens.vowel
+        vowel = (self.prepared if isinstance(self.design.prepared, Mixed) else self.design).tokens.vowel
         counts = vowel.counts()
         rare = [vowel.names[v] for v in np.flatnonzero((counts < _FEW_TOKENS) & (10 * counts < counts.max()))]
         if not rare or self.study.counting == "tokens":

@@ -23,6 +23,7 @@ _TITLES = {
     "test_on": "Open the speech to test on",
     "continue_on": "Open the second language",
 }
+_EITHER_OR = "A study tests on other speech or learns a second language, so this took the place of the other."
 
 
 class OtherTables:
@@ -70,7 +71,10 @@ class OtherTables:
         def done(chosen: dict[str, str]) -> None:
             study = document.study.replace(test_on=Source(), continue_on=Source(), matches=chosen)
             split = Split(folds=study.split.folds) if field == "test_on" else study.split.replace(test_where=())
+            earlier = document.study
             self.workspace.change_study(study.replace(**{field: table.source}, split=split), document)
+            if earlier.continue_on.files if field == "test_on" else earlier.test_on.files or earlier.split.test_where:
+                self.workspace.message.emit(_EITHER_OR)
 
         spoken = Preparation(strip_stress=document.study.preparation.strip_stress)
         theirs, ours = table.vowel.renamed(spoken.vowel_name).names, document.prepared.tokens.vowel.names

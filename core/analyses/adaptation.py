@@ -202,4 +202,6 @@ ANALYSIS = Analysis(
     asks="numbers",
     usual=(2, 3, 5, 8, 12, 20, 30, 50, 100),
     obstacle=_obstacle,
+    printed=("model", "normalizer", "cues", "subset", "tokens_heard", "accuracy", "ci_low", "ci_high"),
+    method="Each test talker was also normalized on only {setting} random tokens, and tested on the rest.",
 )

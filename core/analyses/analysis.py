@@ -55,6 +55,8 @@ class Analysis:
     obstacle: Callable[[Prepared], str] = lambda prepared: ""
     # The columns that the command line prints.
     printed: tuple[str, ...] = ()
+    # Its sentences in the methods text, where {setting} stands for what the user gave.
+    method: str = ""
     # The titles of its further tables, by name.
     more: Mapping[str, str] = field(default_factory=dict)
 

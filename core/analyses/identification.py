@@ -11,6 +11,7 @@ from core.analyses.stimuli import Stimuli
 from core.data.dataset import Dataset
 from core.data.labels import Labels
 from core.data.notation import find_header
+from core.data.numbers import read_numbers
 from core.errors import InputError
 from core.evaluation.design import Condition
 from core.reading.load import from_sounds
@@ -22,7 +23,8 @@ def identification(context: Context) -> pd.DataFrame:
     """Return a row for each listener, account, cue set, stimulus and vowel."""
     design, study, notes = context.design, context.design.study, context.notes
     table = context.tables.get("stimuli") or from_sounds(study.sounds)
-    stimuli = Stimuli.of(table, np.arange(len(table)), table.talker, design.prepared, study.reference_talker)
+    voice = study.reference_talker if "stimuli" in context.tables else study.voice or study.reference_talker
+    stimuli = Stimuli.of(table, np.arange(len(table)), table.talker, design.prepared, voice)
     notes += stimuli.notes
     notes += [
         f"{counted(count, 'row')} of {table.name} dropped: {why}." for why, count in table.dropped_counts().items()
@@ -30,18 +32,18 @@ def identification(context: Context) -> pd.DataFrame:
     if len(design.tokens.talker.names) == 1:
         stimuli = replace(stimuli, holds_out=False)
     continuum, predictor = _continua(table), Predictor(context, stimuli, "Hearing the stimuli")
-    step = pd.Series(continuum.codes).groupby(continuum.codes).cumcount().to_numpy() + 1
+    step, order = _steps(table, continuum, notes)
     parts, boundaries = list[Columns](), list[Columns]()
     for condition in design.whole_conditions():
-        rows = np.flatnonzero(stimuli.complete(condition.cues, design.prepared.speech))
-        if len(rows) < len(table):
-            notes.append(
-                f"{len(table) - len(rows):,} of the stimuli lack a cue of {condition.name}, and are left out of it."
-            )
+        rows = order[stimuli.complete(condition.cues, design.prepared.speech)[order]]
+        if lost := len(order) - len(rows):
+            notes.append(f"{lost:,} of the stimuli lack a cue of {condition.name}, and are left out of it.")
+        if not len(rows):
+            continue
         vowels = np.array(condition.vowel.names, object)
         which, vowel = rows.repeat(len(vowels)), np.tile(np.arange(len(vowels)), len(rows))
         about = stimuli.columns(condition.cues, which) | {"continuum": continuum.texts()[which], "step": step[which]}
-        for name, _, listener in study.variants.values() if len(rows) else ():
+        for name, _, listener in study.variants.values():
             for account, prediction in predictor.predict(listener, condition, rows, "hearing the stimuli").items():
                 lapse, where = (
                     prediction.hearings[0].model.lapse,
@@ -64,11 +66,26 @@ def _continua(table: Dataset) -> Labels:
     return table.labels(column) if column else table.talker
 
 
+def _steps(table: Dataset, continuum: Labels, notes: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Return each stimulus's step, from a column of that name or else its row, and the stimuli in order of those."""
+    rows = pd.DataFrame({"continuum": continuum.codes, **table.cues})
+    rows["step"] = rows.groupby("continuum").cumcount() + 1
+    if column := find_header("step", table.table):
+        steps = pd.to_numeric(read_numbers(table.table[column], table.source.decimal)[0], downcast="integer")
+        numbered = rows.assign(step=steps).drop_duplicates()
+        if np.isnan(steps).any() or numbered.duplicated(["continuum", "step"]).any():
+            notes.append(f"The column {column} gives no number of its own to each sound, so the steps are the rows.")
+        else:
+            if len(numbered) < len(rows):
+                notes.append(f"Left out as repeats of a step: {counted(len(rows) - len(numbered), 'row')}.")
+            return steps, numbered.sort_values(["continuum", "step"]).index.to_numpy()
+    return rows["step"].to_numpy(), rows.sort_values(["continuum", "step"]).index.to_numpy()
+
+
 def _boundaries(
     heard: np.ndarray, rows: np.ndarray, continuum: Labels, step: np.ndarray, stimuli: Stimuli, condition: Condition
 ) -> Columns:
     """Return a row for each pair of neighbouring steps whose likeliest vowels differ, where the two tie."""
-    rows = rows[np.argsort(continuum.codes[rows], kind="stable")]
     winner, before, after = heard.argmax(1), rows[:-1], rows[1:]
     is_boundary = (winner[before] != winner[after]) & (continuum.codes[before] == continuum.codes[after])
     before, after, logs = before[is_boundary], after[is_boundary], np.log(heard.clip(1e-12))
@@ -89,5 +106,7 @@ ANALYSIS = Analysis(
     identification,
     measure="probability",
     asks="stimuli",
+    method="The models also heard some stimuli ({setting}). A boundary lies where the log odds of two vowels, "
+    "interpolated between neighbouring steps, are 0.",
     more={"boundaries": "Boundaries of the stimuli"},
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from core.evaluation.intervals import Interval, jackknife_variance, t_quantile
 from core.models import Listener
 from core.monitor import Monitor
 from core.tables import Columns, stack
-from core.words import counted
+from core.words import counted, listed
 
 _NOISES = [0.0, *np.geomspace(0.002, 4, 24).tolist()]
 # A difference in log-likelihood below this is the fit's own imprecision.
@@ -33,6 +34,8 @@ class Answers:
     vowel: np.ndarray
     count: np.ndarray
     listener: np.ndarray | None
+    # Masks the condition's vowels that could be answered with.
+    offered: np.ndarray
 
     def mean(self, values: np.ndarray) -> Interval:
         """Average a value per answer. The interval leaves out each stimulus in turn, and each listener."""
@@ -76,7 +79,7 @@ def listener_fit(context: Context) -> pd.DataFrame:
             )
             found = predictor.predict(listener, condition, np.unique(answers.stimulus), "the fit to listeners")
             fits = {account: _best_fit(answers, each, listener, context.monitor) for account, each in found.items()}
-            for row in _ranked(answers, fits, len(condition.vowel.names)):
+            for row in _ranked(answers, fits):
                 rows.append(where | row | {"needs_labels": study.accounts[row["normalizer"]].needs_labels})
             for account, fit in fits.items():
                 predictions.append(where | {"normalizer": account} | _beside_observed(fit, answers, stimuli, condition))
@@ -95,7 +98,15 @@ def _answers(design: Design, condition: Condition, responses: Responses, stimuli
     if lost := responses.count[~used].sum():
         notes.append(f"{lost:,.0f} responses left out of {condition.name}: a cue is missing or the vowel is excluded.")
     listener = None if responses.listener is None else responses.listener[used]
-    return Answers(responses.stimulus[used], vowel[used], responses.count[used], listener)
+    offered = np.isin(condition.vowel.names, [design.study.preparation.vowel_name(name) for name in responses.options])
+    if offered.sum() < 2:
+        offered[:] = True
+    elif not offered.all():
+        notes.append(
+            f"The responses are to {listed(compress(condition.vowel.names, offered), 30)} only, so the models choose "
+            "among just those too."
+        )
+    return Answers(responses.stimulus[used], vowel[used], responses.count[used], listener, offered)
 
 
 class Fit(NamedTuple):
@@ -113,14 +124,15 @@ def _best_fit(answers: Answers, prediction: Prediction, listener: Listener, moni
 
     def under(noise: float) -> Fit:
         monitor.check()
-        heard, guess = prediction.probabilities(noise if listener.fits_noise else None), 1 / len(prediction.vowels)
+        heard = prediction.probabilities(noise if listener.fits_noise else None).clip(1e-300) * answers.offered
+        heard, guess = heard / heard.sum(1, keepdims=True), 1 / answers.offered.sum()
         given = heard[answers.stimulus, answers.vowel]
 
         def loss(lapse: float) -> float:
             return float(-np.average(np.log((1 - lapse) * given + lapse * guess), weights=answers.count))
 
         lapse = float(minimize_scalar(loss, bounds=(0, 1), options={"xatol": 1e-7}).x)
-        return Fit((1 - lapse) * heard + lapse * guess, lapse, noise, loss(lapse))
+        return Fit((1 - lapse) * heard + lapse * guess * answers.offered, lapse, noise, loss(lapse))
 
     if not listener.fits_noise:
         return under(getattr(listener, "perceptual_noise", np.nan))
@@ -136,7 +148,7 @@ def _beside_observed(fit: Fit, answers: Answers, stimuli: Stimuli, condition: Co
     """Return a row for each stimulus and vowel."""
     counts, names = np.zeros_like(fit.probabilities), np.array(condition.vowel.names, object)
     np.add.at(counts, (answers.stimulus, answers.vowel), answers.count)
-    rows, vowel = np.nonzero(np.broadcast_to(counts.sum(1, keepdims=True), counts.shape))
+    rows, vowel = np.nonzero(counts.sum(1, keepdims=True) * answers.offered)
     totals = counts.sum(1)[rows]
     shares = {
         "observed": counts[rows, vowel] / totals,
@@ -150,11 +162,11 @@ def _beside_observed(fit: Fit, answers: Answers, stimuli: Stimuli, condition: Co
     )
 
 
-def _ranked(answers: Answers, fits: dict[str, Fit], vowels: int) -> Iterator[Columns]:
+def _ranked(answers: Answers, fits: dict[str, Fit]) -> Iterator[Columns]:
     """Yield each account's fit, best first, with its paired difference from the best."""
     logs = {account: np.log(fit.probabilities[answers.stimulus, answers.vowel]) for account, fit in fits.items()}
     ranked = sorted(logs, key=lambda account: -answers.count @ logs[account])
-    same_answer = np.unique(answers.stimulus * vowels + answers.vowel, return_inverse=True)[1]
+    same_answer = np.unique(answers.stimulus * len(answers.offered) + answers.vowel, return_inverse=True)[1]
     alike = np.bincount(same_answer, answers.count)[same_answer]
     shares = alike / np.bincount(answers.stimulus, answers.count)[answers.stimulus]
     for rank, account in enumerate(ranked, 1):
@@ -170,7 +182,7 @@ def _ranked(answers: Answers, fits: dict[str, Fit], vowels: int) -> Iterator[Col
             "difference_low": behind.low,
             "difference_high": behind.high,
             "could_be_best": not behind.high < -_NO_DIFFERENCE,
-            "floor": -np.log(vowels),
+            "floor": -np.log(answers.offered.sum()),
             "ceiling": np.average(np.log(shares), weights=answers.count),
             "responses": round(answers.count.sum()),
             "stimuli": len(np.unique(answers.stimulus)),
@@ -187,6 +199,18 @@ ANALYSIS = Analysis(
     measure="log_likelihood",
     asks="responses",
     key="responses",
-    printed=("model", "normalizer", "cues", "log_likelihood", "ci_low", "ci_high", "lapse", "could_be_best"),
+    printed=(
+        "model",
+        "normalizer",
+        "cues",
+        "log_likelihood",
+        "ci_low",
+        "ci_high",
+        "lapse",
+        "perceptual_noise",
+        "could_be_best",
+    ),
+    method="Each account was scored by the mean log-likelihood of real listeners' responses ({setting}), among the "
+    "vowels on offer and with a fitted lapse rate. No model was trained on the talker of a stimulus that it heard.",
     more={"listener_predictions": "Predicted and observed"},
 )

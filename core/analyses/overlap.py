@@ -98,5 +98,7 @@ ANALYSIS = Analysis(
     overlap,
     measure="pillai",
     asks="vowels",
+    method="The overlap of {setting} was measured by the Pillai score of a one-way MANOVA (Hay et al. 2006) and the "
+    "affinity of two Gaussians (Bhattacharyya 1943).",
     obstacle=_obstacle,
 )

@@ -12,7 +12,22 @@ from core.errors import InputError, NeedsOtherMapping
 from core.reading import headers
 from core.words import listed, quoted
 
-_BLANK = ("", "NA")
+# What experiment software writes where no answer came.
+_NO_ANSWER = (
+    "",
+    "na",
+    "n/a",
+    "nan",
+    "none",
+    "null",
+    "timeout",
+    "time out",
+    "no response",
+    "noresponse",
+    "miss",
+    "-",
+    "?",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +42,8 @@ class Responses:
     count: np.ndarray
     # Who gave each answer, where the table says so.
     listener: np.ndarray | None
+    # The vowels that the listeners could answer with.
+    options: tuple[str, ...]
     # How many rows have no response.
     blank: int
 
@@ -48,15 +65,20 @@ def responses_in(table: Dataset, production: Dataset) -> Responses:
     stimulus = renumber(sound * len(talker.names) + talker.codes)
     stimuli, blank = first_rows(stimulus), len(table) - len(rows) if "response" in table.others else 0
     answerer = None if listener is None else listener.codes[rows]
-    return Responses(table, stimuli, talker.take(stimuli), stimulus[rows], vowel, count, answerer, blank)
+    options = vowel.names if "response" in table.others else tuple(name for name in vowels if name in table.table)
+    return Responses(table, stimuli, talker.take(stimuli), stimulus[rows], vowel, count, answerer, options, blank)
 
 
 def _single_answers(table: Dataset, vowels: tuple[str, ...]) -> tuple[np.ndarray, Labels, np.ndarray]:
     """Return the row, vowel and count of each answer in a column of responses."""
-    rows = np.flatnonzero(~table.others["response"].among(_BLANK))
+    blanks = [name for name in table.others["response"].names if name.casefold() in _NO_ANSWER and name not in vowels]
+    rows = np.flatnonzero(~table.others["response"].among(blanks))
     answers = table.others["response"].take(rows)
     if unknown := [name for name in answers.names if name not in vowels]:
-        raise InputError(f"The response {quoted(unknown[0])} is not a vowel of the data: {listed(vowels, 40)}.")
+        raise InputError(
+            f"The response {quoted(unknown[0])} is not a vowel of the data: {listed(vowels, 40)}. Write it as one of "
+            "those, or leave its cells empty."
+        )
     return rows, answers, np.ones(len(rows))
 
 
@@ -69,8 +91,23 @@ def _counts(table: Dataset, vowels: tuple[str, ...]) -> tuple[np.ndarray, Labels
             if is_text.any() or (votes < 0).any():
                 raise InputError(f"The column {quoted(vowel)} of {table.name} should hold counts of responses.")
             counts[:, v] = np.nan_to_num(votes)
+    if table.source.doubts != "note":
+        _refuse_misnamed_counts(table, vowels, counts.sum(1))
     rows, answers = np.nonzero(counts)
     return rows, Labels(answers, vowels), counts[rows, answers]
+
+
+def _refuse_misnamed_counts(table: Dataset, vowels: tuple[str, ...], totals: np.ndarray) -> None:
+    """A column that brings every stimulus to the same number of responses holds responses too."""
+    if len(totals) < 3 or not np.ptp(totals):
+        return
+    for name in (name for name in table.other_columns() if name not in vowels):
+        votes, is_text, _ = read_numbers(table.table[name], table.source.decimal)
+        if not is_text.any() and not np.ptp(totals + np.nan_to_num(votes)) and np.nanmin(votes) >= 0:
+            raise InputError(
+                f"The column {quoted(name)} of {table.name} holds responses, but is named after no vowel of the data: "
+                f"{listed(vowels, 40)}. Rename it, or delete it if it is none of those."
+            )
 
 
 def _talkers_and_listeners(table: Dataset, sound: np.ndarray) -> tuple[Labels, Labels | None]:

@@ -248,7 +248,14 @@ class Design:
         labels = self.prepared.labels(column)
         limits.require_at_most(len(labels.names), limits.SUBSETS, "values", f"The subset column {column}")
         titles = {"": "(empty)", ALL: f"{column} = {ALL}"}
-        return [*((titles.get(name, name), labels.codes == i) for i, name in enumerate(labels.names)), (ALL, True)]
+        # Other speech that lacks the column is heard by the listener of every subset.
+        in_all = (
+            self.prepared.is_foreign[self.prepared.kept] & labels.among([""])
+            if isinstance(self.prepared, Mixed)
+            else np.False_
+        )
+        members = {titles.get(name, name): labels.codes == i for i, name in enumerate(labels.names)}
+        return [*((name, own | in_all) for name, own in members.items() if (own & ~in_all).any()), (ALL, True)]
 
     def _condition(self, cues: tuple[str, ...], subset: str, members: np.ndarray | bool) -> Condition:
         complete = self.tokens.has_all(cues)

@@ -8,13 +8,13 @@ import numpy as np
 from core.data.dataset import Dataset
 from core.data.labels import Labels, tidy
 from core.data.preparation import Preparation, Prepared, prepare
-from core.data.rules import Filter, require_values
+from core.data.rules import Filter
 from core.data.tokens import Tokens
 from core.data.tracks import point_name
 from core.errors import InputError
 from core.reading.stacking import stacked
 from core.study import Study
-from core.words import quoted
+from core.words import listed, quoted
 
 # Sets a vowel or a talker of the other speech apart from one of the study's own.
 MARK = "′"
@@ -89,7 +89,9 @@ def _prepared_alike(dataset: Dataset, native: Prepared, study: Study, filters: t
 def _checked(matches: Mapping[str, str], native: Prepared, foreign: Prepared) -> dict[str, str]:
     """Return the matches that name a vowel, or refuse one of a vowel that is not there."""
     found = {tidy(theirs): tidy(ours) for theirs, ours in matches.items() if ours}
-    require_values(f"vowel of {foreign.dataset.name}", foreign.speech.vowel, tuple(found))
+    if unknown := sorted(set(found) - set(foreign.speech.vowel.names)):
+        there = listed(foreign.speech.vowel.names, 20)
+        raise InputError(f"{foreign.dataset.name} has no vowel {quoted(unknown[0])} to match. It has {there}.")
     if unknown := sorted(set(found.values()) - set(native.tokens.vowel.names)):
         raise InputError(f"A vowel is matched with {quoted(unknown[0])}, which is none of the study's vowels.")
     return found

@@ -7,9 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from core import __version__
+from core.analyses import wanted
 from core.data.dataset import Dataset
 from core.data.preparation import Prepared
 from core.data.recoding import count_caught
+from core.data.source import Source
 from core.data.tracks import middle
 from core.description import Description
 from core.description.corpus import is_quantity
@@ -17,7 +19,7 @@ from core.evaluation.design import Design
 from core.evaluation.foreign import Mixed, native_of
 from core.models import Listener
 from core.settings import parameters, value_title
-from core.study import Study
+from core.study import THEMSELVES, Study
 from core.words import counted, listed
 from resources import EXAMPLES
 
@@ -39,7 +41,7 @@ def methods_text(study: Study, description: Description | None = None, design: D
     if description:
         paragraphs.append([*_means(description), *_variation(description), *_mergers(description)])
     if design:
-        paragraphs.append([*_listeners(study, design), *_testing(design, prepared)])
+        paragraphs.append([*_listeners(study, design), *_testing(design, prepared), *_further(study)])
     paragraphs[-1].append(f"All of this was done in vowelgui {__version__}.")
     text = "\n\n".join(" ".join(sentences) for sentences in paragraphs)
     text = "\n\n".join([text, *_long_lists(prepared)])
@@ -220,6 +222,21 @@ def _testing(design: Design, described: Prepared) -> Iterator[str]:
     else:
         yield "The 95% intervals come from a jackknife over the test talkers, or over tokens where there was only one."
     yield f"The random seed was {study.seed}."
+
+
+def _further(study: Study) -> Iterator[str]:
+    for analysis in (each for each in wanted(study) if each.method):
+        setting = analysis.setting(study)
+        if isinstance(setting, Source):
+            setting = setting.name
+        elif isinstance(setting, tuple):
+            setting = counted(len(setting), "sound") if analysis.asks == "stimuli" else listed(map(str, setting), _ALL)
+        yield analysis.method.format(setting=setting)
+    if study.sounds and study.voice:
+        yield f"The sounds took the parameters of talker {study.voice}."
+    if study.reference_talker:
+        whose = "on themselves" if study.reference_talker == THEMSELVES else f"as talker {study.reference_talker}'s"
+        yield f"Stimuli from no talker of the data were normalized {whose}."
 
 
 def _settings(listener: Listener) -> str:

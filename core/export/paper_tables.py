@@ -42,18 +42,26 @@ def summary_table(results: Results) -> Readable:
     for name, title in _PERCENT.items():
         if name in summary and summary[name].notna().any():
             columns[title] = 100 * summary[name]
-        if name == "accuracy":
+        if name == "accuracy" and title in columns:
             columns[_INTERVAL] = _ranges(100 * summary[["ci_low", "ci_high"]], ".1f")
         elif name == "difference_from_hz" and title in columns:
             columns[f"vs Hz, {_INTERVAL}"] = _ranges(100 * summary[["difference_low", "difference_high"]], "+.1f")
     formats = dict.fromkeys([*_PERCENT.values(), _INTERVAL, f"vs Hz, {_INTERVAL}"], ".1f") | {"vs Hz": "+.1f"}
     table = pa.table(columns | {title: summary[name] for name, title in _OTHERS.items()})
-    return Readable("Percent correct on held-out tokens", table, formats, leading)
+    return Readable(
+        "Percent correct on held-out tokens" if _INTERVAL in columns else "Listeners", table, formats, leading
+    )
 
 
 def further_table(results: Results, name: str) -> Readable:
     """Return a further analysis's table under a person's headings, without the names that all of its rows share."""
-    table = results.table(name)
+    table, percent = results.table(name), []
+    if name == SECOND_LANGUAGE:
+        ends = table.groupby(["model", "normalizer", "cues", "language"], sort=False)["accuracy"]
+        table, percent = ends.agg(before="first", after="last").reset_index(), ["before", "after"]
+    elif "accuracy" in table:
+        percent = [column for column in ("accuracy", "ci_low", "ci_high", "chance", "guessed") if column in table]
+    table = table.assign(**{column: 100 * table[column] for column in percent})
     same = [
         column
         for column in ("model", "cues", "subset", "decision", "continuum")
@@ -64,10 +72,10 @@ def further_table(results: Results, name: str) -> Readable:
         table["normalizer"] = table["normalizer"].map({own: each.label for own, each in results.study.accounts.items()})
     if "model" in table:
         table["model"] = table["model"].map({own: each.title for own, each in results.variants.items()})
-    table = table.rename(columns=lambda column: _HEADINGS.get(column) or _heading(column))
-    return Readable(
-        further_titles()[name], pa.Table.from_pandas(table, preserve_index=False, nthreads=1), {"p": P_VALUE}
-    )
+    headings = {column: _HEADINGS.get(column) or _heading(column) for column in table}
+    formats = {"p": P_VALUE} | {headings[column]: ".1f" for column in percent if column in headings}
+    shown = pa.Table.from_pandas(table.rename(columns=headings), preserve_index=False, nthreads=1)
+    return Readable(further_titles()[name] + (", in percent" if percent else ""), shown, formats)
 
 
 def further_titles() -> dict[str, str]:

@@ -76,7 +76,9 @@ def load_other(field: str, source: Source, monitor: Monitor) -> Dataset:
 def from_sounds(sounds: Sequence[Mapping[str, float]]) -> Dataset:
     """Read some typed stimuli, each with its cues in Hz or ms."""
     source = Source(header_row=1, duration_unit="ms", doubts="note")
-    return _dataset(frame_table(pd.DataFrame(sounds), source), source, "typed stimuli", Monitor(), False)
+    return _dataset(
+        frame_table(pd.DataFrame(sounds), source, "The typed stimuli"), source, "typed stimuli", Monitor(), False
+    )
 
 
 def from_frame(frame: pd.DataFrame, stack: bool | None = None, **columns: str) -> Dataset:

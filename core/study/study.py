@@ -21,6 +21,7 @@ from core.models.variants import Variant, variants
 from core.normalization import Account, Normalizer, OwnAccount, account
 from core.normalization.own import catalogue
 from core.settings import Settings, about, converted
+from core.study.continuum import check_sounds
 from core.study.describing import Describing
 from core.study.figures import FigureSpec
 from core.study.split import Split
@@ -105,6 +106,8 @@ class Study(Settings, frozen=True):
     # Sounds to predict the hearing of: a table, or else each one's cues as typed.
     stimuli: Source = msgspec.field(default_factory=Source)
     sounds: tuple[dict[str, Limit], ...] = ()
+    # The talker whose parameters those typed take, if not the reference talker.
+    voice: str = ""
     # Other speech: to test on while all of the data trains, or to learn as a second language.
     test_on: Source = msgspec.field(default_factory=Source)
     continue_on: Source = msgspec.field(default_factory=Source)
@@ -259,6 +262,7 @@ class Study(Settings, frozen=True):
             raise InputError("Two listeners of the study have the same name. Give them different labels or settings.")
         for model in study.models:
             model.check()
+        check_sounds(study.sounds)
         if study.continue_on.files and (study.test_on.files or study.split.test_where):
             raise InputError("A study tests on other speech, or learns it as a second language, but not both.")
         if study.continue_on.files and not any(model.has_grammar for model in study.models):

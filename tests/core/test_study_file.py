@@ -118,6 +118,7 @@ EVERYTHING = FORMAT_2.replace(
     split=FORMAT_2.split.replace(test_where=(Filter(column="group", keep=("c",)),)),
     stimuli=source("example:portuguese-simulated", columns={"vowel": ""}),
     sounds=({"F1": 300, "F2": 2200.5},),
+    voice="7",
     test_on=source("example:pols-van-nierop"),
     continue_on=source("example:peterson-barney"),
     matches={"æ": "ɛ", "ʌ": ""},

@@ -11,6 +11,7 @@ from core.analyses import ANALYSES
 from core.data.cues import STANDARD
 from core.data.preparation import Prepared
 from core.description import Description
+from core.evaluation.foreign import Mixed
 from core.export.paper_tables import described_tables
 from core.monitor import Monitor
 from core.results import Results
@@ -56,8 +57,8 @@ def describe_results(results: Results) -> str:
                 analysis.title,
                 results.table(analysis.name)[list(analysis.printed)].round(3).to_string(index=False),
             ]
-    if "boundaries" in results.analyses:
-        lines += ["", "Boundaries", results.table("boundaries").round(2).to_string(index=False)]
+    if (boundaries := results.analyses.get("boundaries")) is not None:
+        lines += ["", "Boundaries", boundaries.round(2).to_string(index=False) if len(boundaries) else "None"]
     if results.second:
         lines += ["", "In the second language", _accuracies(results.second.summary)]
     return "\n".join([*lines, *(f"- {note}" for note in results.notes)])
@@ -98,12 +99,15 @@ def progress_bar() -> Iterator[Monitor]:
 
 
 def _design(results: Results) -> list[str]:
-    summary, tokens = results.summary, results.design.tokens
+    summary, mixed = results.summary, results.design.prepared
+    tokens = results.design.tokens.describe()
+    if isinstance(mixed, Mixed):
+        tokens = f"{mixed.native.tokens.describe()}, tested on {mixed.foreign.tokens.describe()}"
     held_out = results.design.folds.held_out
     if not results.summary["accuracy"].notna().any():
-        return [f"{tokens.describe()}. confusion.csv says what each vowel is heard as. For accuracies, use --match."]
+        return [f"{tokens}. confusion.csv says what each vowel is heard as. For accuracies, use --match."]
     return [
-        f"{tokens.describe()}. Percent correct on held-out {held_out}, with 95% intervals over "
+        f"{tokens}. Percent correct on held-out {held_out}, with 95% intervals over "
         f"{' or '.join(summary['ci_unit'].unique())}.",
         f"Decision rule: {listed(summary['decision'].unique())}. All {results.study.counting} count equally.",
     ]

@@ -113,9 +113,11 @@ class ResponsesControl(AnalysisControl):
         self.details.addWidget(link("Change…", self.turn_on))
 
     def show_details(self, setting: Any, study: Study, prepared: Prepared) -> None:
-        whose = "on themselves" if study.reference_talker == THEMSELVES else f"as talker {study.reference_talker}"
-        name = setting.name if isinstance(setting, Source) else counted(len(setting), "sound")
-        self.file.setText(f"{name}, normalized {whose}" if study.reference_talker else name)
+        is_table = isinstance(setting, Source)
+        talker = study.reference_talker if is_table else study.voice or study.reference_talker
+        whose = "on themselves" if talker == THEMSELVES else f"as talker {talker}"
+        name = setting.name if is_table else counted(len(setting), "sound")
+        self.file.setText(f"{name}, normalized {whose}" if talker else name)
 
     def turn_on(self, prepared: Prepared | None = None) -> None:
         self.table_wanted.emit(self.analysis.option)
@@ -129,7 +131,7 @@ class StimuliControl(ResponsesControl):
         assert document
 
         def done(sounds: tuple[dict[str, float], ...], talker: str) -> None:
-            self.workspace.edit(document, stimuli=Source(), sounds=sounds, reference_talker=talker)
+            self.workspace.edit(document, stimuli=Source(), sounds=sounds, voice=talker)
 
         try:
             StimuliDialog(self, self.workspace.jobs, document.study, document.prepared, done, super().turn_on).open()
@@ -137,7 +139,7 @@ class StimuliControl(ResponsesControl):
             self.workspace.message.emit(str(error))
 
     def set(self, setting: Any) -> None:
-        self.workspace.edit(stimuli=Source(), sounds=())
+        self.workspace.edit(stimuli=Source(), sounds=(), voice="")
 
 
 class OtherSpeech(QWidget):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
+from core.data.transcription import arpabet_to_ipa, strip_stress
 from vowelgui.panels.widgets import STRETCH, Choice, buttons, column, holding, label, link, row, scrolling
 
 _TEST = (
@@ -34,7 +35,8 @@ class MatchDialog(QDialog):
         options = {"": "New vowel" if is_second_language else "No right answer"} | {vowel: vowel for vowel in ours}
         self.choices, form = {vowel: Choice(letters=14) for vowel in theirs}, QFormLayout()
         for vowel, choice in self.choices.items():
-            choice.show_options(options, matches.get(vowel, "") if matches else vowel)
+            suggested = vowel if vowel in ours else arpabet_to_ipa(strip_stress(vowel))
+            choice.show_options(options, matches.get(vowel, "") if matches else suggested)
             form.addRow(label(vowel[:40]), choice)
         self.none = link("Match none", self._clear)
         advice = label((_SECOND if is_second_language else _TEST).format(name), wraps=True)

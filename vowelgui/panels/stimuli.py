@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable
 
+import numpy as np
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QSpinBox, QWidget
 
 from core import limits
 from core.data.preparation import Prepared
 from core.errors import InputError
 from core.study import Study
-from core.study.continuum import even_steps
+from core.study.continuum import check_sounds, even_steps
 from core.words import counted, listed
 from vowelgui.live.chart import Chart
 from vowelgui.panels.widgets import STRETCH, Choice, buttons, column, label, link, row
@@ -41,7 +42,9 @@ class StimuliDialog(QDialog):
         self._usual: dict[str, float] = {}
         self._sounds: Sounds = ()
         self.talker, self.chart = Choice("The talker whose parameters normalize the stimuli", 12), Chart()
-        self.talker.show_options({name: name for name in prepared.speech.talker.names}, study.reference_talker)
+        self.talker.show_options(
+            {name: name for name in prepared.speech.talker.names}, study.voice or study.reference_talker
+        )
         self.steps, self.typed, self.problem = (
             QSpinBox(minimum=2, maximum=101, value=9),
             QPlainTextEdit(),
@@ -85,7 +88,9 @@ class StimuliDialog(QDialog):
         self._write(even_steps(first, last, self.steps.value()))
 
     def _respace(self) -> None:
-        if len(self._sounds) > 1:
+        """Sounds that were typed in uneven steps are the user's own, and stay."""
+        steps = np.diff([list(sound.values()) for sound in self._sounds], axis=0) if len(self._sounds) > 1 else None
+        if steps is not None and np.allclose(steps, steps[0], atol=0.2):
             self._write(even_steps(self._sounds[0], self._sounds[-1], self.steps.value()))
 
     def _write(self, sounds: Sounds) -> None:
@@ -120,4 +125,5 @@ def typed_sounds(text: str, measures: list[str]) -> Sounds:
                 break
         else:
             raise InputError(f"“{line[:40]}” should be a number each for {listed(measures)}.")
+    check_sounds(sounds)
     return tuple(sounds)

@@ -45,6 +45,8 @@ class Tested(QWidget):
         study = study.replace(split=plain.replace(**split), test_on=Source())
         has_second = study.continue_on.files and "test_where" not in split
         self.workspace.change_study(study if has_second else study.replace(continue_on=Source(), matches={}))
+        if study.continue_on.files and not has_second:
+            self.workspace.message.emit("Testing on a group took the place of the second language.")
 
     def _choose(self) -> None:
         kind = self.choice.value

@@ -35,7 +35,7 @@ class Further(Tab):
 
     def _show(self, shown: tuple[str, Figure, Readable]) -> None:
         name, figure, table = shown
-        self.card.heading.setText(table.title)
+        self.card.heading.setText(self.analysis.options[name])
         self.card.show_figure(figure)
         self.tools.hold(table, name)
         self.table.show_table(table.table, table.formats)

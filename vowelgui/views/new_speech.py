@@ -35,9 +35,10 @@ def _identification(results: Results) -> Figure:
             marks += [Line(steps, y, colours[vowel], 2), Points(steps, y, colours[vowel], 5)]
             if (curves.idxmax(axis=1) == vowel).any():
                 names.append(Text(steps[y.argmax()], y.max() + 8, vowel, colours[vowel], 13, True))
+        margin = np.ptp(steps) / 16 or 0.5
         x = Axis(
-            steps[0] - 0.5,
-            steps[-1] + 0.5,
+            steps[0] - margin,
+            steps[-1] + margin,
             "Step",
             tuple((step, str(step)) for step in steps) if len(steps) <= 12 else None,
         )
@@ -92,7 +93,8 @@ def _second_language(results: Results) -> Figure:
                         style.dashes,
                     )
                 )
-            x = scale.axis(has_names=False)._replace(title="Trials of the second language")
+            x = scale.axis(has_names=False)
+            x = x._replace(end=x.end + 0.06 * (x.end - x.start), title="Trials of the second language")
             plots.append(Plot(x, y, marks, f"{language.capitalize()} language: {names[language]}", title))
     return _grid(plots, list(styles.values()), 2)
 

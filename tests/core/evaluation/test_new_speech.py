@@ -168,3 +168,28 @@ def test_perceptual_noise_fitted_and_set():
     assert np.average(np.log(own.predicted), weights=weights) == pytest.approx(fit.log_likelihood["hz"])
     fixed = run(study.replace(normalizers=("hz",), models=(IdealObserver(perceptual_noise=0.111),)))
     assert fixed.table("listener_fit").log_likelihood[0] == pytest.approx(-0.971, abs=0.005)
+
+
+def test_a_step_column_orders_a_presentation_list_and_a_missing_cue_spoils_only_its_set(write):
+    steps = pd.DataFrame(even_steps({"F1": 260, "F2": 2340}, {"F1": 560, "F2": 1800}, 7)).assign(Step=range(0, 70, 10))
+    study = OBSERVER.replace(data=PETERSON_BARNEY, reference_talker="1", cues=(("F1", "F2"), ("F1", "F2", "F3")))
+    ordered, shuffled = (
+        run(study.replace(stimuli=source(write(table)))).table("boundaries")
+        for table in (steps, pd.concat([steps, steps]).sample(frac=1, random_state=0))
+    )
+    pd.testing.assert_frame_equal(ordered, shuffled)
+    assert ordered.step.max() > 30 and set(ordered.cues) == {"F1+F2"}
+
+
+def test_each_subsets_listener_hears_the_other_file_and_too_few_vowels_are_warned_of(write):
+    table = simulated(vowels=6)
+    other = source(write(simulated(vowels=6).query("vowel in ['i', 'a', 'u']")))
+    study = OBSERVER.replace(test_on=other, matches={"i": "i"}, subset_by="half")
+    results = run(study, from_frame(table.assign(half=np.where(table.talker < "t3", "x", "y"))))
+    assert list(results.summary.subset.unique()) == ["x", "y", "all"] and set(results.summary.n_test) == {108}
+    assert any("has 3 vowels to the data's 6" in note for note in results.notes)
+
+
+def test_swapped_formants_are_no_sounds():
+    with pytest.raises(InputError, match="Sound 1 is no vowel"):
+        run(OBSERVER.replace(data=DUTCH, sounds=({"F1": 2300, "F2": 280},)))
