@@ -6,14 +6,17 @@ from typing import Any
 import numba
 
 inlined = numba.njit(inline="always", error_model="numpy")
+# For what only other loops call. Without wrappers for Python and C, it compiles in half the time.
+part = numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)
 
 
 def kernel(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
     """Compile a function when it is first called."""
+    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
-        return numba.njit(function, cache=True, nogil=True, error_model="numpy", **options)
+        return numba.njit(function, cache=True, **options)
     except RuntimeError:  # Neither the installation nor the home folder can be written to.
-        return numba.njit(function, nogil=True, error_model="numpy", **options)
+        return numba.njit(function, **options)
 
 
 def vector_kernel(function: Callable[..., Any]) -> Callable[..., Any]:

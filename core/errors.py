@@ -81,3 +81,9 @@ class Unsupported(InputError):
 
 class Cancelled(Exception):
     """The user stopped the work."""
+
+
+def cause(error: OSError) -> str:
+    """Say why a file could not be used. Windows reports one that a spreadsheet has open as a lack of permission."""
+    advice = " If another program has it open, close it there." if isinstance(error, PermissionError) else ""
+    return f"{(error.strerror or str(error)).rstrip('.')}.{advice}"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.compiled import kernel
+from core.compiled import kernel, part
 
 # A variance under this share of the whole is rounding error.
 _FLAT = 1e-9
@@ -87,7 +87,7 @@ def whiten(
     return whiteners, half_log_dets, shrunk, rank
 
 
-@kernel
+@part
 def _inverse_cholesky(matrix: np.ndarray, floors: np.ndarray, out: np.ndarray) -> int:
     """Fill `out` with rows that turn the cues into independent unit variables, by Gram–Schmidt, and return the rank.
 

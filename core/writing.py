@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from core.errors import InputError
+from core.errors import InputError, cause
 
 # A function gets the open file, which it may also read.
 Content = bytes | Callable[[BinaryIO], None]
@@ -94,10 +94,7 @@ def _naming(path: Path) -> Iterator[None]:
             raise InputError("A file's name cannot hold a NUL character.")
         yield
     except OSError as error:
-        advice = " If another program has it open, close it there." if isinstance(error, PermissionError) else ""
-        raise InputError(
-            f"{path} cannot be written: {error.strerror or error}.{advice} Nothing was changed."
-        ) from error
+        raise InputError(f"{path} cannot be written: {cause(error)} Nothing was changed.") from error
 
 
 def _try_writing_in(folder: Path) -> None:

@@ -7,7 +7,6 @@ import numpy as np
 
 from core.data.labels import Labels
 from core.evaluation.tally import tally
-from core.gaussians import moments
 from core.models import Model
 from core.monitor import Monitor
 
@@ -63,8 +62,8 @@ def chunks(tokens: int, numbers_per_token: int) -> Iterator[slice]:
 
 def separability(x: np.ndarray, vowel: np.ndarray, vowels: int) -> float:
     """Return Persson & Jaeger's index: the spread of the vowel means over the spread within vowels."""
-    counts, means, covariances = moments(x, vowel, vowels)
-    present = counts > 0
-    within = (counts[present] - 1) @ np.trace(covariances[present], axis1=1, axis2=2)
+    counts = np.bincount(vowel, minlength=vowels)
+    means = np.column_stack([np.bincount(vowel, cue, vowels) for cue in x.T]) / np.maximum(counts, 1)[:, None]
+    present, within = counts > 0, np.square(x - means.take(vowel, 0)).sum()
     between = ((means[present] - counts @ means / len(x)) ** 2).sum()
     return float((len(x) - present.sum()) / (present.sum() - 1) * between / within) if within > 0 else np.nan

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 import msgspec
 
-from core.errors import WouldReplace
+from core.errors import InputError, WouldReplace, cause
 from core.words import listed
 from core.writing import Content, check_writable, is_among, is_read_only, write_files
 
@@ -81,8 +81,8 @@ class Export:
         try:
             with path.open("rb") as file:
                 return _checksum(file) == self._own[name]
-        except OSError:
-            return False
+        except OSError as error:
+            raise InputError(f"{path} cannot be replaced: {cause(error)} Nothing was changed.") from error
 
     def _may_clear(self, name: str) -> bool:
         path = self.folder / name

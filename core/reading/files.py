@@ -15,7 +15,7 @@ import pyarrow as pa
 from core import limits
 from core.data.formula_guard import unguarded
 from core.data.source import LEGACY_ENCODINGS, Source
-from core.errors import DataMissing, InputError, NeedsMapping
+from core.errors import DataMissing, InputError, NeedsMapping, cause
 from core.monitor import Monitor
 from core.reading import frames, praat_table, workbook
 from core.reading.delimited import as_one_cell, read_delimited
@@ -112,4 +112,4 @@ def _mapped(path: Path) -> Bytes:
     except FileNotFoundError as error:
         raise DataMissing(f"There is no file {path}.") from error
     except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+        raise InputError(f"{path} cannot be read: {cause(error)}") from error

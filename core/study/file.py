@@ -12,7 +12,7 @@ import msgspec
 import tomli_w
 
 from core import __version__, limits
-from core.errors import InputError
+from core.errors import InputError, cause
 from core.study.formats import FORMAT, migrated
 from core.study.places import located, public_names
 from core.study.study import OTHER_SOURCES, Study, from_builtins
@@ -79,7 +79,7 @@ def _read_toml(path: Path) -> dict[str, Any]:
         limits.require_at_most(path.stat().st_size, limits.STUDY_BYTES, "bytes", path.name)
         return tomllib.loads(path.read_text("utf-8-sig"))
     except OSError as error:
-        raise InputError(f"The study {path} cannot be read: {error.strerror}.") from error
+        raise InputError(f"The study {path} cannot be read: {cause(error)}") from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path.name} is damaged or is not a study file: {error}.") from error
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from tests.benchmarks.coverage import coverage
 from tests.benchmarks.describing import describing
 from tests.benchmarks.drawing import frames, start_up
+from tests.benchmarks.first_run import first_run
 from tests.benchmarks.learning import gla, grid
 from tests.benchmarks.rivals import rivals
 from tests.benchmarks.scaling import growth, reading
@@ -15,7 +16,20 @@ from tests.benchmarks.stalls import cycles, stalls
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
-    for benchmark in (gla, grid, frames, start_up, reading, describing, rivals, growth, stalls, cycles, coverage)
+    for benchmark in (
+        gla,
+        grid,
+        frames,
+        start_up,
+        first_run,
+        reading,
+        describing,
+        rivals,
+        growth,
+        stalls,
+        cycles,
+        coverage,
+    )
 }
 
 if sys.platform == "linux" and "DISPLAY" not in os.environ:

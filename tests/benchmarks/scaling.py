@@ -32,6 +32,8 @@ def reading(folder):
         apart(time_reading, path, side, cores=2) for side in (True, False)
     )
     report("A million rows, beside pandas.read_csv (added memory)", ours, theirs, 2, ours_mb, theirs_mb, at_most=True)
+    from_frame, _ = apart(time_frame, path, cores=2)
+    report("A DataFrame of them, beside their CSV", from_frame, ours, 1.5, at_most=True)
     ragged = folder / "ragged.csv"
     with Path(path).open() as clean, ragged.open("w") as file:
         # Of every three rows, one lacks its last cell and one has two empty ones too many.
@@ -40,6 +42,11 @@ def reading(folder):
         )
     (slower, slower_mb), _ = apart(time_reading, str(ragged), True, cores=2)
     report("A million ragged rows, beside clean ones (added memory)", slower, ours, 5, slower_mb, ours_mb, at_most=True)
+
+
+def time_frame(path):
+    frame = pd.read_csv(path)
+    return best_time(lambda: core.from_frame(frame), 15)
 
 
 def time_pipeline(path):

@@ -264,3 +264,11 @@ def test_commands_need_no_qt_and_no_utf8_locale(tmp_path):
         )
         assert (done.returncode, done.stderr) == (0, b"")
     assert "ø" in done.stdout.decode()
+
+
+def test_a_pattern_that_no_shell_expanded_is_expanded(write, tmp_path, capsys):
+    for talker, own in simulated().groupby("talker"):
+        write(own, f"data [1]/{talker}.csv")
+    assert main(["inspect", str(tmp_path / "data [1]" / "t*.csv"), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["talkers"] == 6
+    assert main(["inspect", str(tmp_path / "*.txt")]) == 1 and "*.txt" in capsys.readouterr().err

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from core.errors import OUT_OF_MEMORY, InputError
+from core.errors import OUT_OF_MEMORY, InputError, cause
 from vowelgui.cli import arguments
 from vowelgui.cli.advice import advice
 
@@ -37,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except OSError as error:
-        print(f"vowelgui: {error.filename or 'A file'} cannot be used: {error.strerror}.", file=sys.stderr)
+        print(f"vowelgui: {error.filename or 'A file'} cannot be used: {cause(error)}", file=sys.stderr)
         return 1
     return 0
 

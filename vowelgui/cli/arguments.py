@@ -47,6 +47,9 @@ def parse(argv: list[str]) -> Options:
         options = _command_parser(command).parse_intermixed_args(argv[1:])
     else:
         options = _window_parser().parse_intermixed_args(argv)
+    for name in ("files", "data", *OTHER_SOURCES):
+        if name in options:
+            setattr(options, name, values.expanded(getattr(options, name)))
     options.command = command
     return options
 

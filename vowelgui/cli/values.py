@@ -1,6 +1,7 @@
 """The forms that options' values take. Each function reads one, or refuses it."""
 
 import argparse
+import glob
 import os
 import re
 
@@ -12,6 +13,16 @@ from core.normalization import OwnAccount
 from core.settings import converted
 from core.study.continuum import even_steps
 from core.words import quoted
+
+
+def expanded(files: list[str]) -> list[str]:
+    """Expand * and ?, which the shells of Windows leave to the program. Brackets stand for themselves."""
+    found = []
+    for file in files:
+        is_pattern = re.search(r"[*?]", file) and not os.path.lexists(file)
+        matches = sorted(glob.glob(file.replace("[", "[[]"))) if is_pattern else []  # noqa: PTH207
+        found += matches or [file]
+    return found
 
 
 def names(text: str) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ A candidate's disharmony is the greatest of its terms, each a ranking plus noise
 P(v wins) = ∫ ∏(u≠v) (1 − Fu) dFv. The integrand is smooth, so the trapezoid rule on a coarse lattice is accurate.
 """
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -19,7 +20,10 @@ _PHASES = 128
 def win_probabilities(terms: np.ndarray, sd: float, gumbel: bool) -> np.ndarray:
     """Return tableaux × vowels, from tableaux × terms × vowels. The noise is Gaussian, less a Gumbel if `gumbel`."""
     step, table = _noise_table(sd, gumbel)
-    return _integrate(np.ascontiguousarray(terms / step), table)
+    wins, room = np.zeros((len(terms), terms.shape[2])), np.empty((2, terms.shape[2] + 1, table.shape[2]))
+    _integrate(np.ascontiguousarray(terms / step), terms.max(1) / step, table, room[0], room[1], wins)
+    # The density is off by a constant factor, which this divides out.
+    return np.asarray(wins / wins.sum(1, keepdims=True))
 
 
 @lru_cache(maxsize=16)
@@ -40,36 +44,39 @@ def _noise_table(sd: float, gumbel: bool) -> tuple[float, np.ndarray]:
 
 
 @kernel
-def _integrate(terms: np.ndarray, table: np.ndarray) -> np.ndarray:
-    """`terms` are in lattice steps. The density may be off by a constant factor, which the last step divides out."""
-    tableaux, count, vowels = terms.shape
-    points = table.shape[2]
-    out = np.zeros((tableaux, vowels))
-    below, density = np.empty((vowels, points)), np.empty((vowels, points))
-    tops, others = np.empty(vowels), np.empty(points)
+def _integrate(
+    terms: np.ndarray, tops: np.ndarray, table: np.ndarray, below: np.ndarray, density: np.ndarray, wins: np.ndarray
+) -> None:
+    """Fill `wins`. The terms, and each candidate's greatest, are in lattice steps.
+
+    `below` and `density` are room for each candidate's F and f, and one more row. Making arrays here would take
+    longer to compile than all the rest.
+    """
+    (tableaux, count, vowels), points = terms.shape, table.shape[2]
+    others = below[vowels]
     for i in range(tableaux):
+        # The winning disharmony lies within the noise's reach of the lowest top, so the lattice is centred there.
         lowest = np.inf
         for v in range(vowels):
-            tops[v] = terms[i, 0, v]
-            for c in range(1, count):
-                tops[v] = max(tops[v], terms[i, c, v])
-            lowest = min(lowest, tops[v])
-        # The winning disharmony lies within the noise's reach of the lowest top, so the lattice is centred there.
-        others[:] = 1.0
+            lowest = tops[i, v] if tops[i, v] < lowest else lowest
+        for j in range(points):
+            others[j] = 1.0
         for v in range(vowels):
-            if tops[v] - lowest >= points:
+            if tops[i, v] - lowest >= points:
                 continue
             F, f = below[v], density[v]
-            F[:], f[:] = 1.0, 0.0
+            for j in range(points):
+                F[j], f[j] = 1.0, 0.0
             for c in range(count):
                 offset = terms[i, c, v] - lowest
                 if offset <= -points:
                     continue
-                shift = int(np.floor(offset))
+                shift = math.floor(offset)
                 phase = min(int((offset - shift) * _PHASES), _PHASES - 1)
                 part = (offset - shift) * _PHASES - phase
-                start, stop = max(shift, 0), min(points + shift, points)
-                F[:start], f[:start] = 0.0, 0.0
+                start, stop = (shift, points) if shift > 0 else (0, points + shift)
+                for j in range(start):
+                    F[j], f[j] = 0.0, 0.0
                 for j in range(np.uint64(start), np.uint64(stop)):
                     k = np.uint64(np.int64(j) - shift)
                     cdf = table[0, phase, k] + part * (table[0, phase + 1, k] - table[0, phase, k])
@@ -79,14 +86,9 @@ def _integrate(terms: np.ndarray, table: np.ndarray) -> np.ndarray:
             for j in range(points):
                 F[j] = max(1 - F[j], 1e-17)
                 others[j] *= F[j]
-        total = 0.0
         for v in range(vowels):
-            if tops[v] - lowest < points:
-                wins = 0.0
+            if tops[i, v] - lowest < points:
+                total = 0.0
                 for j in range(points):
-                    wins += density[v, j] * others[j] / below[v, j]
-                out[i, v] = wins
-                total += wins
-        for v in range(vowels):
-            out[i, v] /= total
-    return out
+                    total += density[v, j] * others[j] / below[v, j]
+                wins[i, v] = total

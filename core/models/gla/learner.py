@@ -1,7 +1,7 @@
 """The settings of the Gradual Learning Algorithm, and its schedule."""
 
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any, ClassVar, Literal, NamedTuple, get_args
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from core.models.gla.grammar import INITIAL_RANKING, Evaluation, Grammar, Histor
 from core.models.listener import Decision, Listener, Model, Stage, Training
 from core.monitor import Monitor
 from core.settings import about
+
+if TYPE_CHECKING:
+    from core.models.gla.trials import Draws, Variant
 
 Rule = Literal["symmetric-all", "symmetric-one", "demotion-only", "weighted-2012"]
 
@@ -129,10 +132,13 @@ class GLA(Listener, frozen=True, tag="gla"):
             for n in range(self.stages)
         )
 
-    def loop_settings(self, stage: Stage) -> tuple[float, float, float, int, int]:
-        """Return a stage's plasticity and its SD, the noise, the kind and the rule, as the compiled loops take them."""
-        spread, rule = stage.plasticity * self.plasticity_spread, get_args(Rule).index(self.update_rule)
-        return stage.plasticity, spread, self.evaluation.noise, self.evaluation.code, rule
+    def loop_settings(self, stage: Stage, cues: int, vowels: int) -> tuple[float, float, float, "Variant", "Draws"]:
+        """Return a stage's plasticity and its SD, the noise, the variant and room to draw in, for the loops."""
+        from core.models.gla.trials import Draws, variant
+
+        own = variant(cues, self.evaluation.code, get_args(Rule).index(self.update_rule))
+        spread = stage.plasticity * self.plasticity_spread
+        return stage.plasticity, spread, self.evaluation.noise, own, Draws.blank(cues, vowels)
 
     def check(self) -> None:
         if self.noise < 0.001 and self.grammar != "maxent":
@@ -186,7 +192,7 @@ class GLA(Listener, frozen=True, tag="gla"):
 
         stride = trials_per_call(len(cues), len(vowels), len(rows))
         for stage in self.schedule:
-            settings = self.loop_settings(stage)
+            settings = self.loop_settings(stage, len(cues), len(vowels))
             for done in range(stage.start, stage.end, stride):
                 until = min(done + stride, stage.end)
                 trials.learn(rng, rankings, rows, vowel, pools, done, until, *settings, when, recorded)

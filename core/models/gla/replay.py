@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -123,6 +123,9 @@ class Replay:
         rankings = [start, *(self.trial(number, Monitor()).rankings for number in when[1:])]
         return History(when, np.array(rankings), self._stages, len(when))
 
+    def _settings(self, stage: Stage) -> tuple[Any, ...]:
+        return self._learner.loop_settings(stage, len(self._tokens.cues), len(self._tokens.vowels))
+
     def _stage(self, done: int) -> Stage:
         """Return the stage of the trial that follows so many."""
         return next(stage for stage in self._stages if done < stage.end)
@@ -143,7 +146,7 @@ class Replay:
         while place.done < until:
             monitor.progress((place.done - first) / (until - first), "Replaying the trials")
             stage, rng, rankings = self._stage(place.done), deepcopy(place.rng), place.rankings.copy()
-            end, settings = min(place.done + self._stride, stage.end, until), self._learner.loop_settings(stage)
+            end, settings = min(place.done + self._stride, stage.end, until), self._settings(stage)
             trials.learn(rng, rankings[None], rows[None], vowel, pools, place.done, end, *settings, when, unrecorded)
             place = _Place(end, rng, rankings)
             if end > self._checkpoints[-1].done + self._spacing:
@@ -154,5 +157,5 @@ class Replay:
         stage, rng, rankings = self._stage(start.done), deepcopy(start.rng), start.rankings.copy()
         count = min(self._block_trials, stage.end - start.done)
         rows, vowel, pools = self._tokens.rows, self._tokens.vowel, self._tokens.pools
-        recorded = trials.record_block(rng, rankings, rows, vowel, pools, count, *self._learner.loop_settings(stage))
+        recorded = trials.record_block(rng, rankings, rows, vowel, pools, count, *self._settings(stage))
         return _Block(start, _Place(start.done + count, rng, rankings), *recorded)

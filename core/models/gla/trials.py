@@ -1,10 +1,10 @@
 """The compiled trials: evaluate a token under noise, and learn from an error."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.compiled import inlined, kernel
+from core.compiled import inlined, kernel, part
 
 # Unsigned indices spare numba its check for negative ones. It infers their type, which mypy cannot follow.
 Unsigned = Any
@@ -17,7 +17,36 @@ SYMMETRIC_ALL, SYMMETRIC_ONE, DEMOTION_ONLY, WEIGHTED_2012 = range(4)
 _BLOCK_NUMBERS = 2560
 
 
-@inlined
+# A grammar's kind and rule. None stands for the usual learner: OT and symmetric-all, on two cues. numba compiles only
+# the branches that fit an argument's being None, so the usual one compiles soonest, and its loops are unrolled.
+Variant = tuple[int, int] | None
+
+
+def variant(cues: int, kind: int, rule: int) -> Variant:
+    return None if (cues, kind, rule) == (2, OT, SYMMETRIC_ALL) else (kind, rule)
+
+
+class Draws(NamedTuple):
+    """All that chance decides in a block of trials."""
+
+    tokens: np.ndarray
+    steps: np.ndarray
+    # For symmetric-one, the constraint that may move.
+    picks: np.ndarray
+    # Trials × vowels × cues, flat.
+    noise: np.ndarray
+
+    @classmethod
+    def blank(cls, cues: int, vowels: int) -> "Draws":
+        size = block_trials(cues, vowels)
+        return cls(np.zeros(size, np.uint64), np.zeros(size), np.zeros(size, np.uint64), np.zeros(size * vowels * cues))
+
+
+def block_trials(cues: int, vowels: int) -> int:
+    return max(1, _BLOCK_NUMBERS // (cues * vowels))
+
+
+@part
 def _winner(r: np.ndarray, bins: np.ndarray, noise: np.ndarray, at: Unsigned, cues: Unsigned, kind: int) -> Unsigned:
     """Return the candidate whose highest noisy constraint, or their sum, is least. `noise[at:]` is vowels × cues."""
     least = np.inf
@@ -33,66 +62,54 @@ def _winner(r: np.ndarray, bins: np.ndarray, noise: np.ndarray, at: Unsigned, cu
     return winner
 
 
-@kernel
-def _draw_noise(rng: np.random.Generator, noise: np.ndarray, sd: float, cues: int, kind: int) -> None:
-    for i in range(len(noise)):
-        noise[i] = sd * rng.standard_normal()
-    if kind == MAXENT:
-        # Taking the least sum after subtracting Gumbel noise picks in proportion to exp(−sum).
-        for i in range(0, len(noise), cues):
-            noise[i] += np.log(rng.standard_exponential())
+@part
+def _add_gumbel(rng: np.random.Generator, noise: np.ndarray, cues: int) -> None:
+    """Taking the least sum after subtracting Gumbel noise picks in proportion to exp(−sum), as MaxEnt does."""
+    for i in range(0, len(noise), cues):
+        noise[i] += np.log(rng.standard_exponential())
 
 
-@kernel
+@inlined
 def _draw_block(
     rng: np.random.Generator,
     pools: np.ndarray,
-    shape: tuple[int, int, int],
+    constraints: int,
+    cues: int,
     plasticity: float,
     plasticity_sd: float,
     noise_sd: float,
-    kind: int,
-    rule: int,
-    tokens: np.ndarray,
-    steps: np.ndarray,
-    picks: np.ndarray,
-    noise: np.ndarray,
+    variant: Variant,
+    draws: Draws,
 ) -> None:
-    """Fill the last four arrays with all that chance decides in a block. `shape` counts the bins, cues and vowels."""
-    bins, cues, vowels = shape
-    _draw_noise(rng, noise, noise_sd, cues, kind)
+    tokens, steps, picks, noise = draws
+    for i in range(len(noise)):
+        noise[i] = noise_sd * rng.standard_normal()
+    if variant is not None and variant[0] == MAXENT:
+        _add_gumbel(rng, noise, cues)
     for t in range(len(tokens)):
         # The whole part of one number picks the pool, and its fraction the token.
         draw = rng.random() * (len(pools) - 1)
         pool = int(draw)
         tokens[t] = pools[pool] + int((draw - pool) * (pools[pool + 1] - pools[pool]))
         steps[t] = plasticity + plasticity_sd * rng.standard_normal()
-        if rule == SYMMETRIC_ONE:
-            picks[t] = int(rng.random() * (bins * vowels))
+        if variant is not None and variant[1] == SYMMETRIC_ONE:
+            picks[t] = int(rng.random() * constraints)
 
 
-@inlined
+@part
 def _run_block(
-    r: np.ndarray,
-    rows: np.ndarray,
-    vowel: np.ndarray,
-    tokens: np.ndarray,
-    steps: np.ndarray,
-    picks: np.ndarray,
-    noise: np.ndarray,
-    begin: int,
-    end: int,
-    cues: Unsigned,
-    kind: int,
-    rule: int,
+    r: np.ndarray, rows: np.ndarray, vowel: np.ndarray, draws: Draws, begin: int, end: int, variant: Variant
 ) -> None:
+    tokens, steps, picks, noise = draws
+    cues: Unsigned = np.uint64(2 if variant is None else rows.shape[1])
+    kind, rule = (OT, SYMMETRIC_ALL) if variant is None else variant
     width = np.uint64(r.shape[1]) * cues
     for t in range(np.uint64(begin), np.uint64(end)):
         bins, intended, step = rows[tokens[t]], np.uint64(vowel[tokens[t]]), steps[t]
         heard = _winner(r, bins, noise, t * width, cues, kind)
         if heard == intended:
             continue
-        if rule == SYMMETRIC_ALL:
+        if variant is None or rule == SYMMETRIC_ALL:
             for c in range(cues):
                 r[bins[c], heard] += step
                 r[bins[c], intended] -= step
@@ -114,11 +131,6 @@ def _run_block(
 
 
 @kernel
-def block_trials(cues: int, vowels: int) -> int:
-    return max(1, _BLOCK_NUMBERS // (cues * vowels))
-
-
-@kernel
 def learn(
     rng: np.random.Generator,
     rankings: np.ndarray,
@@ -130,8 +142,8 @@ def learn(
     plasticity: float,
     plasticity_sd: float,
     noise_sd: float,
-    kind: int,
-    rule: int,
+    variant: Variant,
+    draws: Draws,
     snapshot_trials: np.ndarray,
     history: np.ndarray,
 ) -> None:
@@ -140,31 +152,24 @@ def learn(
     `rankings` is grammars × bins × vowels, `rows` is grammars × tokens × cues, and `history` is grammars × snapshots ×
     bins × vowels. What is drawn never depends on the rankings, so no grammar depends on another.
     """
-    grammars, _, cues = rows.shape
-    vowels = rankings.shape[2]
-    size, shape = block_trials(cues, vowels), (rankings.shape[1], cues, vowels)
-    noise, steps = np.empty(size * vowels * cues), np.empty(size)
-    tokens, picks = np.empty(size, np.uint64), np.zeros(size, np.uint64)
+    (grammars, bins, vowels), cues, size = rankings.shape, rows.shape[2], len(draws.tokens)
     snapshot = 0
     while snapshot < len(snapshot_trials) and snapshot_trials[snapshot] <= done:
         snapshot += 1
     for start in range(done, until, size):
-        _draw_block(rng, pools, shape, plasticity, plasticity_sd, noise_sd, kind, rule, tokens, steps, picks, noise)
-        begin, last = 0, min(size, until - start)
+        _draw_block(rng, pools, bins * vowels, cues, plasticity, plasticity_sd, noise_sd, variant, draws)
+        # A plain 0 would have numba compile `_run_block` once more, for that very number.
+        begin: Any = np.int64(0)
+        last = min(size, until - start)
         while begin < last:
             due = snapshot < len(snapshot_trials) and snapshot_trials[snapshot] <= start + last
             end = snapshot_trials[snapshot] - start if due else last
             for g in range(grammars):
-                r, bins = rankings[g], rows[g]
-                # The same code twice: with the usual settings as constants, the compiler unrolls it.
-                if cues == 2 and kind == OT:
-                    _run_block(r, bins, vowel, tokens, steps, picks, noise, begin, end, np.uint64(2), OT, rule)
-                else:
-                    _run_block(r, bins, vowel, tokens, steps, picks, noise, begin, end, np.uint64(cues), kind, rule)
+                _run_block(rankings[g], rows[g], vowel, draws, begin, end, variant)
                 if due:
-                    for row in range(len(r)):
+                    for row in range(bins):
                         for v in range(vowels):
-                            history[g, snapshot, row, v] = r[row, v]
+                            history[g, snapshot, row, v] = rankings[g, row, v]
             begin, snapshot = end, snapshot + due
 
 
@@ -179,8 +184,8 @@ def record_block(
     plasticity: float,
     plasticity_sd: float,
     noise_sd: float,
-    kind: int,
-    rule: int,
+    variant: Variant,
+    draws: Draws,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Take one grammar through the first `count` trials of a block, just as `learn` does, and say what happened.
 
@@ -188,19 +193,17 @@ def record_block(
     after it as trials × cues × vowels. No other ranking can have moved.
     """
     cues, vowels = rows.shape[1], rankings.shape[1]
-    size, shape = block_trials(cues, vowels), (len(rankings), cues, vowels)
-    noise, steps = np.empty(size * vowels * cues), np.empty(size)
-    tokens, picks = np.empty(size, np.uint64), np.zeros(size, np.uint64)
-    _draw_block(rng, pools, shape, plasticity, plasticity_sd, noise_sd, kind, rule, tokens, steps, picks, noise)
+    _draw_block(rng, pools, rankings.size, cues, plasticity, plasticity_sd, noise_sd, variant, draws)
+    tokens, noise, kind = draws.tokens, draws.noise, OT if variant is None else variant[0]
     heard, after = np.empty(count, np.int64), np.empty((count, cues, vowels))
     for t in range(count):
         bins = rows[tokens[t]]
         heard[t] = _winner(rankings, bins, noise, np.uint64(t * vowels * cues), np.uint64(cues), kind)
-        _run_block(rankings, rows, vowel, tokens, steps, picks, noise, t, t + 1, np.uint64(cues), kind, rule)
+        _run_block(rankings, rows, vowel, draws, t, t + 1, variant)
         for c in range(cues):
             for v in range(vowels):
                 after[t, c, v] = rankings[bins[c], v]
-    return tokens[:count], heard, noise.reshape((size, vowels, cues)), after
+    return tokens[:count], heard, noise.reshape((len(tokens), vowels, cues)), after
 
 
 @kernel
@@ -212,6 +215,9 @@ def sample(
     shares, noise = np.zeros((count, rankings.shape[1])), np.empty(rankings.shape[1] * cues)
     for i in range(count):
         for _ in range(repeats):
-            _draw_noise(rng, noise, noise_sd, cues, kind)
+            for j in range(len(noise)):
+                noise[j] = noise_sd * rng.standard_normal()
+            if kind == MAXENT:
+                _add_gumbel(rng, noise, cues)
             shares[i, _winner(rankings, rows[i], noise, np.uint64(0), np.uint64(cues), kind)] += 1 / repeats
     return shares

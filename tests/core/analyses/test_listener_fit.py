@@ -84,7 +84,7 @@ def test_a_forced_choice_is_scored_among_its_options(write, peterson_barney):
 def test_counts_under_a_mistyped_vowel_are_refused(write, peterson_barney):
     votes = np.array([20, 19, 15, 8, 3, 1, 0])
     table = continuum(step=range(7), i=votes, I=20 - votes).drop(columns="response")
-    with pytest.raises(InputError, match="“I” of .* holds responses"):
+    with pytest.raises(InputError, match=r"“I” of .* holds responses"):
         fit_to(table, write, peterson_barney)
 
 
