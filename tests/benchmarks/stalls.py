@@ -5,9 +5,10 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
-from tests.benchmarks.measuring import apart, peak_mb
+from tests.benchmarks.measuring import apart, best_time, peak_mb
 from tests.support import ROOT, in_long_form, simulated, talkers_of
 
 # A table, and the study's changes as command-line options.
@@ -32,14 +33,34 @@ def study_of(path, options):
     return studies.study_of(arguments.parse(["evaluate", path, "-o", "", *options.split()]))
 
 
+def commands(path, options):
+    """The arguments of each command, without its output."""
+    talkers = str(Path(path).with_suffix(".talkers.csv"))
+    additions = ["--join", talkers, "--cut", "born=1950", "--recode", "ɛ=E where sex=f"]
+    return {
+        "evaluate": [path, *options.split()],
+        "normalize": [path, *additions],
+        "describe": [path, *additions, "--by", "sex,born", "--overlap", "i,a"],
+    }
+
+
 def through_core(path, options):
-    from core import run
+    """Each includes reading, and none writing."""
+    import core
     from core.warm_up import warm_up
+    from vowelgui.cli import arguments, studies
 
     warm_up()
-    start = time.perf_counter()
-    run(study_of(path, options)).table("summary")
-    return time.perf_counter() - start
+    work = {
+        "evaluate": lambda study: core.run(study).summary,
+        "normalize": lambda study: core.normalized_table(study, core.prepare(core.load(study.data), study.preparation)),
+        "describe": lambda study: list(map(core.describe(study).table, ("means", "areas", "variation", "overlap"))),
+    }
+    chosen = {
+        name: studies.study_of(arguments.parse([name, *given, "-o", ""]))
+        for name, given in commands(path, options).items()
+    }
+    return {name: best_time(partial(work[name], study), 1) for name, study in chosen.items()}
 
 
 def through_the_window(path, options):
@@ -180,12 +201,12 @@ def stalls(folder):
         path = str(folder / f"case{i}.csv")
         (tokens := table()).to_csv(path, index=False)
         talkers_of(tokens).to_csv(Path(path).with_suffix(".talkers.csv"), index=False)
-        start = time.perf_counter()
-        command = [sys.executable, "-m", "vowelgui", "evaluate", path, "-o", folder / "out", *options.split()]
-        subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
-        command_line = time.perf_counter() - start
         (core, _), (steps, peak) = (apart(way, path, options, cores=2) for way in (through_core, through_the_window))
-        print(f"{name}: core {core:.2f} s, command line {command_line:.2f} s, window's peak {peak:.0f} MB")
+        print(f"{name}: window's peak {peak:.0f} MB")
+        for command, given in commands(path, options).items():
+            line = [sys.executable, "-m", "vowelgui", command, *given, "-o", folder / f"{command}{i}.csv"]
+            took = best_time(partial(subprocess.run, line, cwd=ROOT, check=True, capture_output=True), 1)
+            print(f"    {command}: core {core[command]:.2f} s, command line {took:.2f} s")
         print("   ", ", ".join(f"{step} {took:.1f} s ({1000 * stall:.0f})" for step, (took, stall) in steps.items()))
         worst = max(steps, key=lambda step: steps[step][1])
         print(

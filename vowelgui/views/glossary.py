@@ -5,7 +5,11 @@ GLOSSARY = {
         "Talkers differ in the size of their vocal tracts, so one vowel has other formants in each. A normalizer is a "
         "formula that takes some of that difference out before the listener hears a token. Lobanov's, for one, "
         "measures each formant from the talker's own mean, in that talker's standard deviations. Hz leaves all as it "
-        "is."
+        "is. Papers, and the manual, also call a normalizer an account."
+    ),
+    "Cue": (
+        "A measurement that the listener hears, such as F1 or duration. Each set of cues is trained and tested by "
+        "itself, and gets its own rows in Compare."
     ),
     "Fold": (
         "A fair test uses speech that the listener did not train on. So the talkers, or the tokens, are dealt into "
