@@ -66,10 +66,11 @@ def check_writable(paths: Iterable[Path], protected: Iterable[Path]) -> None:
                 raise InputError(f"{path} is not an ordinary file. Choose another name.")
             if path.exists() and is_read_only(path):
                 raise InputError(f"{path} is read-only, and is left as it is. Choose another name.")
-            folder = next(folder for folder in Path(os.path.realpath(path)).parents if folder.exists())
+            target = Path(os.path.realpath(path))
+            folder = next(folder for folder in target.parents if folder.exists())
             if folder not in folders:
                 folders.add(folder)
-                _try_writing_in(folder)
+                _try_writing_in(folder, target.relative_to(folder).parts[0])
 
 
 def is_among(path: Path, others: Iterable[Path]) -> bool:
@@ -97,11 +98,15 @@ def _naming(path: Path) -> Iterator[None]:
         raise InputError(f"{path} cannot be written: {cause(error)} Nothing was changed.") from error
 
 
-def _try_writing_in(folder: Path) -> None:
+def _try_writing_in(folder: Path, name: str) -> None:
+    """Windows says that a name is too long, or has a sign that it forbids, only when a file is given it."""
     # tempfile would try two billion names in a folder that Windows keeps it out of.
     probe = folder / f".{os.urandom(4).hex()}.new"
-    probe.touch(exist_ok=False)
-    probe.unlink()
+    probe.mkdir()
+    try:
+        (probe / name).touch()
+    finally:
+        shutil.rmtree(probe)
 
 
 def _write_draft(draft: Path, content: Content, target: Path) -> None:

@@ -1,12 +1,17 @@
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from core import load
+from resources import FONTS
 from tests.support import PETERSON_BARNEY, simulated
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("VOWELGUI_TEST_PLATFORM", "offscreen")
+if sys.platform == "win32":
+    # Without a screen, Qt finds no font there, and draws every letter as a wide box.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(FONTS))
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )

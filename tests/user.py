@@ -168,8 +168,8 @@ class User:
     def drop(self, *paths):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-        for kind in (QDragEnterEvent, QDropEvent):
-            event = kind(QPointF(500, 300), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
+        for kind, point in ((QDragEnterEvent, QPoint), (QDropEvent, QPointF)):
+            event = kind(point(500, 300), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
             QApplication.sendEvent(self.window, event)
         self.settle()
 

@@ -39,8 +39,8 @@ from vowelgui.panels.vowel_row import Badges
 KINDS = {QAbstractButton: 8, QComboBox: 4, QGraphicsView: 4, QAbstractItemView: 4, QTabBar: 1.5, QAbstractSpinBox: 1,
          QLineEdit: 0.3, QSlider: 0.5, Badges: 0.5, QMenu: 3, QKeySequence: 2}  # fmt: skip
 KEYS = ("Ctrl+T", "Ctrl+T", "Ctrl+T", "Ctrl+Z", "Ctrl+Shift+Z", "Esc", "Del", "Ctrl+P", "Ctrl+.", "Ctrl+G")
-# A screenless Qt reports what it lacks.
-HARMLESS = "This plugin does not support"
+# Qt reports what it lacks with no screen, and what the system's fonts lack for text read in the wrong encoding.
+HARMLESS = "This plugin does not support", "OpenType support missing"
 
 
 class Wanderer:
@@ -81,7 +81,7 @@ class Wanderer:
         self.faults.append(f"{text}\nafter {self.trail[-8:]}")
 
     def note_message(self, kind, context, text):
-        if kind != QtMsgType.QtDebugMsg and HARMLESS not in text:
+        if kind != QtMsgType.QtDebugMsg and not text.startswith(HARMLESS):
             self.fault(text)
 
     def some_file(self):
@@ -113,7 +113,8 @@ class Wanderer:
             if dialogs:
                 QTest.keyClick(top, self.random.choice([Qt.Key.Key_Return, Qt.Key.Key_Escape]))
             elif kind is QMenu:
-                self.random.choice(window.menuBar().actions()).menu().popup(window.pos())
+                menus = window.menuBar().findChildren(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly)
+                self.random.choice([menu for menu in menus if menu.title()]).popup(window.pos())
             else:
                 self.trail.append(keys := self.random.choice(KEYS))
                 window.activateWindow()

@@ -1,8 +1,10 @@
 import gc
+import sys
 import threading
 
 import pytest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from tests.user import User
 
@@ -11,6 +13,8 @@ from tests.user import User
 def new_user(qtbot, tmp_path, caplog):
     """Starts windows, and fails a test that leaks a thread or meets an unexpected error, in a slot or a job."""
     users = []
+    if sys.platform == "win32" and QApplication.platformName() == "offscreen":
+        QApplication.setFont(QFont("Liberation Sans", 9))
 
     def new_user(*files, **options):
         users.append(User(tmp_path, *files, **options))
