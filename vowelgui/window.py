@@ -100,6 +100,7 @@ class Window(QMainWindow):
         workspace.question.connect(partial(ask_and_train, self, workspace))
         workspace.training_started.connect(self._show_training)
         workspace.documents_changed.connect(self.message.hide)
+        workspace.opened.connect(self._show_opened)
         for signal in (
             workspace.documents_changed,
             workspace.study_changed,
@@ -171,6 +172,11 @@ class Window(QMainWindow):
     def _show_left_out(self) -> None:
         self.tabs.setCurrentIndex(DATA)
         self.data.show_left_out()
+
+    def _show_opened(self) -> None:
+        """New data has no results, so the tabs of results would hide it behind an empty page."""
+        if self.tabs.currentIndex() in (COMPARE, FURTHER):
+            self.tabs.setCurrentIndex(LEARN)
 
     def _show_training(self) -> None:
         study = self.workspace.study

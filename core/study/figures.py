@@ -57,7 +57,9 @@ class FigureSpec(Settings, frozen=True):
     width: Annotated[
         float, about("Width, cm", "One column of a journal is about 8.5 cm, and two are 17.", 0.5, ge=5, le=60)
     ] = 17.0
-    height: Annotated[float, about("Height, cm", "With 0, it is as tall as it needs to be.", 0.5, ge=0, le=60)] = 0.0
+    height: Annotated[
+        float, about("Height, cm", "With 0, or Auto, it is as tall as it needs to be.", 0.5, ge=0, le=60)
+    ] = 0.0
     grey: Annotated[bool, about("Greyscale", "Shapes and line types take the place of colours.")] = False
     file: Annotated[FileKind, about("File", "PDF and SVG stay sharp at any size, and their text stays text.")] = "pdf"
     dpi: Annotated[

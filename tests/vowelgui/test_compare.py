@@ -52,3 +52,11 @@ def test_rows_can_be_told_apart_and_notes_read_on_a_small_screen(new_user, write
             assert cell.contains(metrics.boundingRect(cell, Qt.TextFlag.TextWordWrap, model.text(i, j)))
     user.click(notes.whole)
     assert note.strip() in user.dialog().findChild(QTextBrowser).toPlainText()
+
+
+def test_the_interval_of_the_gain_over_hz_is_in_view_on_a_small_screen(user):
+    user.train()
+    user.tab("Compare")
+    table = user.window.compare.table
+    last = table.model().names.index("vs Hz, 95% interval")
+    assert table.columnViewportPosition(last) + table.columnWidth(last) <= table.viewport().width()

@@ -9,7 +9,7 @@ from core.data.notation import parse
 from core.study.file import read_study
 from tests import real_files
 from tests.support import in_long_form, shared, simulated
-from tests.user import LEFT
+from tests.user import LEFT, wait_until
 from vowelgui.live.tips import plain_tip
 from vowelgui.panels.import_dialog import ImportDialog
 from vowelgui.views.colours import vowel_colours
@@ -167,6 +167,19 @@ def test_the_import_dialog_appears_by_itself_and_its_mapping_is_saved(new_user, 
     path = will_pick(tmp_path / "study.toml")
     user.press("Ctrl+S")
     assert list(new_user(path).document.dataset.vowel.texts()) == list(table.vowel)
+
+
+def test_return_opens_what_the_dialog_proposes_and_shows_its_vowels(user, write):
+    user.train()
+    user.tab("Compare")
+    table = simulated()
+    user.drop(write(table.assign(talker=table.talker.mask(table.talker.duplicated()))))
+    dialog = user.dialog()
+    dialog.activateWindow()
+    wait_until(dialog.isActiveWindow)
+    QTest.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
+    user.settle()
+    assert list(user.document.dataset.talker.texts()) == list(table.talker) and user.learn.isVisible()
 
 
 def test_talker_numbers_that_start_again_are_settled_in_the_dialog(new_user, write):

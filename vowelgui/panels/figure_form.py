@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
@@ -12,7 +12,7 @@ from core.study.figures import FigureSpec, Layer
 from core.words import counted, listed
 from vowelgui.panels.checklist import ChecklistDialog
 from vowelgui.panels.dialogs import RenameDialog
-from vowelgui.panels.forms import Form
+from vowelgui.panels.forms import Form, Number
 from vowelgui.panels.widgets import STRETCH, Choice, Fold, column, holding, label, link, literal, row, set_tip
 from vowelgui.state import Workspace
 from vowelgui.state.jobs import Job
@@ -67,6 +67,7 @@ class FigureForm(QWidget):
         self._material: Material | None = None
         self.what, self.words = Form(FigureSpec, ("level", "token")), Form(FigureSpec, ())
         self.print = Form(FigureSpec, ("size", "width", "height", "grey", "file", "dpi"))
+        cast(Number, self.print.fields["height"]).setSpecialValueText("Auto")
         self.choices = {name: Choice() for name in _CHOSEN}
         self.links = {name: link("", partial(self._tick, name)) for name in _TICKED}
         self.lines = {name: QLineEdit() for name in _TYPED}

@@ -108,7 +108,8 @@ def splitter(name: str, vertical: bool, shares: dict[QWidget, int]) -> QSplitter
 
 
 def buttons(dialog: QDialog, accept: str) -> QDialogButtonBox:
-    box = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel, dialog)
+    """Return a dialog's OK and Cancel. They have no parent yet, or they would take the focus before its fields."""
+    box = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
     box.button(QDialogButtonBox.StandardButton.Ok).setText(accept)
     box.button(QDialogButtonBox.StandardButton.Ok).setDefault(True)
     box.accepted.connect(dialog.accept)

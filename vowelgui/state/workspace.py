@@ -24,6 +24,7 @@ _LAYING_OUT = ("cues", "split", "subset_by", "counting", "seed")
 
 
 class Workspace(QObject):
+    opened = Signal()
     documents_changed = Signal()
     study_changed = Signal()
     tokens_changed = Signal()
@@ -72,6 +73,8 @@ class Workspace(QObject):
             self.documents.append(document)
         self._review(document)
         self.select(document)
+        if replacing is None:
+            self.opened.emit()
 
     def select(self, document: Document | None) -> None:
         self.current, self.focus = document, Focus()

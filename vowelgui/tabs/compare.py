@@ -113,12 +113,16 @@ class Compare(Tab):
             self.table.select_rows(rows)
 
     def _show_table(self, summary: Readable) -> None:
-        """Show it, with more room if its leading columns need that."""
+        """Show it, with more room if its leading columns need that, or if that brings its intervals into view."""
         self.tools.hold(summary, "summary")
         self.table.show_table(summary.table, summary.formats, leading=summary.leading)
         (own, other), needs = self._below.sizes(), self.table.leading_width + 30
+        most = int(_TABLE_SHARE * (own + other))
+        last = max((j for j, name in enumerate(summary.table.column_names) if name.endswith("interval")), default=0)
+        if (whole := sum(map(self.table.columnWidth, range(last + 1))) + 10) <= most:
+            needs = max(needs, whole)
         if needs > own and not self.enlarged:
-            wider = max(own, min(needs, int(_TABLE_SHARE * (own + other))))
+            wider = max(own, min(needs, most))
             self._below.setSizes([wider, own + other - wider])
 
     def _pick_rows(self) -> None:
