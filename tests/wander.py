@@ -7,6 +7,7 @@ import random
 import sys
 import tempfile
 import traceback
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -46,7 +47,7 @@ HARMLESS = "This plugin does not support", "OpenType support missing"
 class Wanderer:
     def __init__(self, folder, seed):
         self.folder, self.random, self.faults, self.trail = folder, random.Random(seed), [], []
-        self.tables = write_tables(folder)
+        self.tables, self.is_aiming = write_tables(folder), False
 
     def walk(self, steps):
         """Returns the faults met, each with the steps before it."""
@@ -89,6 +90,8 @@ class Wanderer:
 
     def answer(self):
         """Questions and menus hold up the walk, so a timer deals with them."""
+        if self.is_aiming:
+            return
         if isinstance(popup := QApplication.activePopupWidget(), QMenu):
             self.use_menu(popup)
         elif popup and popup.objectName() == "explanation":
@@ -177,10 +180,15 @@ class Wanderer:
             return
         action = self.random.choice(actions)
         self.trail.append(action.text())
-        centre = menu.actionGeometry(action).center()
+        self.is_aiming = True
+        QTimer.singleShot(0, partial(self.click_in_menu, menu, menu.actionGeometry(action).center()))
+
+    def click_in_menu(self, menu, point):
+        """Each move lets other events in, so no second click starts before this one is made."""
         for shift in range(8, -1, -1):
-            QTest.mouseMove(menu, centre + QPoint(shift, 0))
-        QTimer.singleShot(0, menu, lambda: QTest.mouseClick(menu, LEFT, pos=centre))
+            QTest.mouseMove(menu, point + QPoint(shift, 0))
+        self.is_aiming = False
+        QTest.mouseClick(menu, LEFT, pos=point)
 
 
 def is_question(widget):
