@@ -16,10 +16,11 @@ def compile_into(folder: Path) -> None:
     os.environ["NUMBA_CACHE_DIR"] = str(folder)
     os.environ["NUMBA_CACHE_LOCATOR_CLASSES"] = "bundle.locator.InOneFolder"
     features = np.show_config(mode="dicts")["SIMD Extensions"].get("found", [])
+    # Windows passes on no empty variable, and numba would then take this processor's own features. So one is named.
     if {"X86_V3", "AVX2"} & set(features):
-        os.environ.update(NUMBA_CPU_NAME="x86-64-v3", NUMBA_CPU_FEATURES="")
+        os.environ.update(NUMBA_CPU_NAME="x86-64-v3", NUMBA_CPU_FEATURES="+avx2")
     elif sys.platform == "darwin" and os.uname().machine == "arm64":
-        os.environ.update(NUMBA_CPU_NAME="apple-m1", NUMBA_CPU_FEATURES="")
+        os.environ.update(NUMBA_CPU_NAME="apple-m1", NUMBA_CPU_FEATURES="+neon")
 
 
 def use_shipped_loops() -> None:

@@ -15,7 +15,7 @@ from core import __version__
 
 # Libraries import these for features that vowelgui never uses.
 UNUSED_MODULES = [
-    "hypothesis", "mypy", "pytest", "setuptools", "sklearn", "tkinter",
+    "hypothesis", "mypy", "pydoc_data", "pygments", "pytest", "setuptools", "sklearn", "sqlite3", "tkinter",
     "pyarrow._azurefs", "pyarrow._gcsfs", "pyarrow._s3fs",
     "pyarrow.flight", "pyarrow._flight", "pyarrow.substrait", "pyarrow._substrait", "pyarrow.tests",
     "PySide6.QtNetwork", "PySide6.QtTest", "PySide6.QtUiTools", "PIL._avif", "PIL._webp",
@@ -25,7 +25,7 @@ UNUSED_FILES = re.compile(
     r"pyarrow/(include|includes|src|tests)/|pyarrow/.*\.(pxd|pxi|pyx|lib)$|arrow(_python)?_(flight|s3|gcs|azure)"
     r"|PySide6/(Qt/)?translations/|opengl32sw|Qt6(Network|Pdf|Qml|Quick|VirtualKeyboard|EglF)"
     r"|plugins/(egldevice|generic|networkinformation|tls|platforms/libq(egl|linuxfb|vkk|vnc))"
-    r"|mpl-data/(sample_data|images)/|pyqtgraph/(examples|icons/peegee)/"
+    r"|mpl-data/(sample_data|images|fonts/afm)/|pyqtgraph/(examples|icons/peegee)/"
 )
 
 OURS = ["core", "vowelgui", "resources"]
