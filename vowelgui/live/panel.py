@@ -45,6 +45,7 @@ class Panel:
         self._top = 0
         # What each keyed mark has become in the present frame.
         self._fitted: dict[object, list[Mark]] = {}
+        self.hide()
 
     @property
     def frame(self) -> Frame:
@@ -102,6 +103,7 @@ class Panel:
     def show_marks(self, plot: Plot, theme: Theme) -> Iterator[None]:
         """Show the headings and marks, pausing after each."""
         frame, used = self.frame, dict.fromkeys(self._slots, 0)
+        self.item.setOpacity(1)
         self._show_headings(plot, frame, theme)
         for depth, mark in enumerate(self._in_frame(plot, frame)):
             kind = kind_of(mark)
@@ -119,7 +121,9 @@ class Panel:
         self._hide_items(used)
 
     def hide(self) -> None:
+        """It stays unseen until it has marks again, since its axes are laid out over several turns."""
         self.item.hide()
+        self.item.setOpacity(0)
         for axis in self._axes:
             axis.forget()
         self._fitted = {}
