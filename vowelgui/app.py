@@ -1,6 +1,7 @@
 """Starting the window."""
 
 import gc
+import importlib
 import signal
 import sys
 
@@ -24,7 +25,7 @@ def show_window(source: Source) -> int:
 
 
 def start(source: Source, settings: QSettings) -> Window:
-    """Show the window. Its data, and then the compiled loops, follow in the background."""
+    """Show the window. Its data, the compiled loops and what draws for print follow in the background."""
     # Workers hand the GIL back sooner, which keeps painting smooth while they run Python.
     sys.setswitchinterval(0.0003)
     QApplication.setStyle("Fusion")
@@ -40,6 +41,9 @@ def start(source: Source, settings: QSettings) -> Window:
             from core.warm_up import warm_up
 
             warm_up(monitor)
+            for name in ("vowelgui.paper.saving", "vowelgui.views.gallery.kinds"):
+                monitor.progress(1, "")
+                importlib.import_module(name)
         finally:
             gc.freeze()
             gc.enable()

@@ -19,11 +19,10 @@ from vowelgui.prompts import Prompts
 from vowelgui.state import Document, Workspace
 from vowelgui.state.jobs import Job, explain
 from vowelgui.views.figure import Figure
+from vowelgui.views.gallery.drawing import Drawing
 from vowelgui.views.marks import PIXELS_PER_INCH
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from core.export.normalized import Points
 
 _PIXELS_PER_CM = PIXELS_PER_INCH / 2.54
@@ -136,11 +135,11 @@ class Exports:
         if path := self._choose("Export figure", f"{file_stem(spec.name)}.{spec.file}", endings):
             self._into_file(path, partial(make, path))
 
-    def behind_figure(self, table: "pd.DataFrame", name: str) -> None:
+    def behind_figure(self, drawing: Drawing, name: str) -> None:
         from core.export.spreadsheets import write_csv
 
         if path := self._choose("Export the figure's table", f"{file_stem(name)}.csv"):
-            self._into_file(path, lambda monitor: (partial(write_csv, [table], monitor=monitor), []))
+            self._into_file(path, lambda monitor: (partial(write_csv, [drawing.table], monitor=monitor), []))
 
     def _follow_own_file(self, document: Document, folder: Path, written: Study) -> None:
         """An export's study may be the very file that the document came from."""

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.data.dataset import Dataset
 from core.data.labels import Labels, tidy
 from core.data.preparation import Preparation, Prepared, prepare
 from core.data.rules import Filter
 from core.data.tokens import Tokens
 from core.data.tracks import point_name
 from core.errors import InputError
-from core.reading.stacking import stacked
 from core.study import Study
 from core.words import listed, quoted
+
+if TYPE_CHECKING:
+    from core.data.dataset import Dataset
 
 # Sets a vowel or a talker of the other speech apart from one of the study's own.
 MARK = "′"
@@ -38,13 +40,13 @@ def native_of(prepared: Prepared) -> Prepared:
     return prepared.native if isinstance(prepared, Mixed) else prepared
 
 
-def to_test_on(study: Study, native: Prepared, dataset: Dataset) -> Mixed:
+def to_test_on(study: Study, native: Prepared, dataset: "Dataset") -> Mixed:
     """Put a file to test on after the study's tokens. Only the vowels that the study matches have a right answer."""
     foreign = _prepared_alike(dataset, native, study, study.split.test_where)
     return _mixed(native, foreign, _checked(study.matches, native, foreign), lambda label: label + MARK, True)
 
 
-def to_continue_on(study: Study, native: Prepared, dataset: Dataset) -> Mixed:
+def to_continue_on(study: Study, native: Prepared, dataset: "Dataset") -> Mixed:
     """Return a second language's tokens alone. Unless the study matches vowels, those of equal symbols are the same."""
     foreign, known = _prepared_alike(dataset, native, study), native.speech.vowel.names
     equal = {label: label for label in foreign.tokens.vowel.names if label in native.tokens.vowel.names}
@@ -58,7 +60,7 @@ def to_continue_on(study: Study, native: Prepared, dataset: Dataset) -> Mixed:
     return _mixed(native, foreign, matches, apart, False)
 
 
-def _prepared_alike(dataset: Dataset, native: Prepared, study: Study, filters: tuple[Filter, ...] = ()) -> Prepared:
+def _prepared_alike(dataset: "Dataset", native: Prepared, study: Study, filters: tuple[Filter, ...] = ()) -> Prepared:
     """Measure and clean it as the study does, as far as that names no column, vowel or token of the study's own."""
     own = native.preparation
     if (
@@ -100,6 +102,8 @@ def _checked(matches: Mapping[str, str], native: Prepared, foreign: Prepared) ->
 def _mixed(
     native: Prepared, foreign: Prepared, matches: dict[str, str], apart: Callable[[str], str], has_native: bool
 ) -> Mixed:
+    from core.reading.stacking import stacked
+
     shift, clash = len(native.dataset), set(native.dataset.talker.names) & set(foreign.dataset.talker.names)
 
     def talkers(labels: Labels) -> Labels:

@@ -5,7 +5,6 @@ from typing import ClassVar
 
 import numpy as np
 
-from core.data.notation import first_rows, renumber
 from core.models.ideal_observer import Categories, IdealObserver, sample_categories
 from core.models.listener import Training
 
@@ -19,6 +18,7 @@ class TalkerSpecific(IdealObserver, frozen=True, tag="talker-specific"):
     source: ClassVar[str] = "Kleinschmidt & Jaeger 2015"
 
     def prepare(self, training: Training) -> "TalkerCategories":
+        from core.data.notation import first_rows, renumber
         from core.gaussians import moments
 
         pooled, vowels = sample_categories(training, self.priors_of(training), self.lapse), len(training.vowels)

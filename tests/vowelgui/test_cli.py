@@ -251,6 +251,12 @@ def test_bad_input_gives_one_line_and_fails(cli, clean_file, write, command, cau
     assert cause in said.err and said.err.count("\n") == 1 and not said.out
 
 
+def test_the_window_needs_no_large_library_to_appear():
+    large = "matplotlib", "numba", "pandas", "pyarrow", "scipy"
+    script = f"import sys, vowelgui.app, vowelgui.cli; print([name for name in {large} if name in sys.modules])"
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).strip() == "[]"
+
+
 def test_commands_need_no_qt_and_no_utf8_locale(tmp_path):
     script = "import sys; from vowelgui.cli import main; main(sys.argv[1:]); assert 'PySide6' not in sys.modules"
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

@@ -69,7 +69,15 @@ def laid_out(figure: Figure, spec: FigureSpec, monitor: Monitor) -> Iterator[Pag
         press = Press(families_for(spec.font, _texts(figure)), spec.size, spec.grey)
         with matplotlib.rc_context({**matplotlib.rcParamsDefault, **_FILES, **page_style(press)}):
             inches = spec.width / 2.54, (spec.height or figure.print_size[1]) / 2.54
-            yield lay_out(figure, inches, not spec.height, press, monitor)
+            page = lay_out(figure, inches, not spec.height, press, monitor)
+            yield page
+            _take_apart(page)
+
+
+def _take_apart(page: Page) -> None:
+    """A page's artists refer to each other. Left to the garbage collector, they would hold up every thread at once."""
+    for artist in page.findobj():
+        vars(artist).clear()
 
 
 def _svg(page: Page) -> str:

@@ -190,4 +190,4 @@ class Figures(Tab):
 
     def _export_table(self) -> None:
         if self.shown and self.shown.drawing:
-            self.table_wanted.emit(self.shown.drawing.table, self.shown.spec.name)
+            self.table_wanted.emit(self.shown.drawing, self.shown.spec.name)

@@ -183,7 +183,9 @@ class GLA(Listener, frozen=True, tag="gla"):
         rows = np.stack([binned.rows for binned in prepared])
         rankings = np.stack([binned.initial_rankings for binned in prepared])
         when = self.snapshot_trials(snapshots)
-        recorded = np.repeat(rankings[:, None].astype(np.float32), len(when), axis=1)
+        recorded = np.empty((len(rankings), len(when), *rankings.shape[1:]), np.float32)
+        # Unlike np.repeat, this lets go of the GIL.
+        recorded[:] = rankings[:, None]
         histories = [History(when, record, self.schedule) if snapshots else None for record in recorded]
         grammars = [
             Grammar(self.evaluation, cues, vowels, p.bins, rankings[i], histories[i], p.origin)

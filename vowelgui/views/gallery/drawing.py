@@ -1,6 +1,6 @@
 """What a figure is drawn from, what comes of it, and how its panels share the page."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -32,8 +32,14 @@ class Material(NamedTuple):
 
 class Drawing(NamedTuple):
     figure: Figure
-    table: "pd.DataFrame"
+    # A table that is large comes as the function that makes it, since a preview has no use for it.
+    numbers: "pd.DataFrame | Callable[[], pd.DataFrame]"
     notes: list[str]
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """The numbers that were drawn."""
+        return self.numbers() if callable(self.numbers) else self.numbers
 
 
 class NeedsTraining(InputError):

@@ -47,12 +47,16 @@ def rankings(spec: FigureSpec, material: Material, monitor: Monitor) -> Drawing:
         for row, c in enumerate(grammar.bins.cue_of_row):
             marks.append(Line(x, scale.place(history.rankings[:, row, v]), looks[c].colour, 0.7, looks[c].dashes))
         plots.append(Plot(across, up, marks, spec.wording.get(grammar.vowels[v], grammar.vowels[v])))
-    parts = [cell.key._asdict() | {"trial": trial} | grammar.at(i).describe() for i, trial in enumerate(history.trials)]
-    table = stack(parts)
+
+    def table() -> pd.DataFrame:
+        key = cell.key._asdict()
+        whole = stack([key | {"trial": trial} | grammar.at(i).describe() for i, trial in enumerate(history.trials)])
+        return whole[whole["vowel"].isin([grammar.vowels[v] for v in vowels])]
+
     legend = [*looks, *([Entry("squeezed range", "#dddddd", "square")] if scale.is_squeezed else [])]
     notes = [_whose(cell), "Trials are on a log scale in the first stage. Dotted lines part the stages."]
     figure = Grid.of(spec, len(plots), shape=0.7).figure(plots, legend)
-    return Drawing(figure, table[table["vowel"].isin([grammar.vowels[v] for v in vowels])], notes)
+    return Drawing(figure, table, notes)
 
 
 def grammar(spec: FigureSpec, material: Material, monitor: Monitor) -> Drawing:
