@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import BinaryIO, TypeAlias
 
 import pandas as pd
@@ -10,10 +11,11 @@ import pyarrow.csv
 
 from core.data.formula_guard import guarded
 from core.monitor import Monitor
+from core.threads import cores, in_parallel
 
 # Below the header.
 SHEET_ROWS = 1_048_575
-_ROWS_AT_ONCE = 50_000
+_ROWS_AT_ONCE = 20_000
 
 Table: TypeAlias = pd.DataFrame | pa.Table
 
@@ -22,16 +24,22 @@ def write_csv(pieces: Iterable[Table], file: BinaryIO, monitor: Monitor, separat
     """Write a table that comes in pieces with the same columns, holding only one at a time."""
     # Excel takes a file without this mark for the system's old encoding, and garbles the IPA.
     file.write("\ufeff".encode())
-    is_first = True
-    for piece in map(_arrow, pieces):
-        names = guarded(pa.array(piece.column_names, pa.string())).to_pylist()
-        for start in range(0, max(len(piece), 1), _ROWS_AT_ONCE):
+    as_text = partial(_csv_text, separator=separator)
+    for number, piece in enumerate(map(_arrow, pieces)):
+        if number == 0:
+            names = guarded(pa.array(piece.column_names, pa.string())).to_pylist()
+            file.write(as_text(piece.slice(0, 0).rename_columns(names), has_header=True))
+        parts = [piece.slice(start, _ROWS_AT_ONCE) for start in range(0, len(piece), _ROWS_AT_ONCE)]
+        for first in range(0, len(parts), cores()):
             monitor.check()
-            columns = piece.slice(start, _ROWS_AT_ONCE).columns
-            columns = [guarded(c) if c.type in (pa.string(), pa.large_string()) else c for c in columns]
-            options = pyarrow.csv.WriteOptions(include_header=is_first, delimiter=separator)
-            pyarrow.csv.write_csv(pa.table(columns, names), file, options)
-            is_first = False
+            file.writelines(in_parallel(as_text, parts[first : first + cores()]))
+
+
+def _csv_text(rows: pa.Table, separator: str, has_header: bool = False) -> pa.Buffer:
+    columns = [guarded(c) if c.type in (pa.string(), pa.large_string()) else c for c in rows.columns]
+    text, options = pa.BufferOutputStream(), pyarrow.csv.WriteOptions(include_header=has_header, delimiter=separator)
+    pyarrow.csv.write_csv(pa.table(columns, rows.column_names), text, options)
+    return text.getvalue()
 
 
 def write_workbook(tables: Mapping[str, Table], file: BinaryIO, monitor: Monitor) -> None:

@@ -42,10 +42,12 @@ def start_up(folder):
 
     def timed(body):
         command = [sys.executable, "-c", _AT_FIRST_PAINT.format(body)]
-        return best_time(lambda: subprocess.run(command, cwd=ROOT, check=True, stderr=subprocess.DEVNULL, env=warm), 8)
+        return best_time(lambda: subprocess.run(command, cwd=ROOT, check=True, stderr=subprocess.DEVNULL, env=warm), 1)
 
-    ours = timed(_OURS.format(os.fspath(folder / "settings.ini")))
-    report("Start to a visible window, beside an empty one", ours, timed(_EMPTY), 1.5, at_most=True)
+    # They take turns, so that a slow spell of the machine meets both.
+    bodies = _OURS.format(os.fspath(folder / "settings.ini")), _EMPTY
+    ours, theirs = map(min, zip(*([timed(body) for body in bodies] for _ in range(12)), strict=True))
+    report("Start to a visible window, beside an empty one", ours, theirs, 1.5, at_most=True)
 
 
 def time_frames(vowels, ours):
