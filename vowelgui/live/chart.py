@@ -158,7 +158,10 @@ class Chart(pg.GraphicsView):
         # pyqtgraph resizes the view while it is still being made.
         if self._timer:
             self._steps = self._drawing()
-            self._advance()
+            if time.perf_counter() < turn_deadline():
+                self._advance()
+            else:
+                self._timer.start()
 
     def _advance(self) -> None:
         steps, deadline = self._steps, turn_deadline()

@@ -6,7 +6,7 @@ from functools import cache
 from PySide6.QtCore import QTimer
 
 # A turn of the event loop spends this long on all figures together, and leaves the rest to the next.
-_BUDGET_SECONDS = 0.012
+_BUDGET_SECONDS = 0.008
 
 
 @cache

@@ -11,6 +11,7 @@ from core.errors import NeedsGenders, NeedsReferenceTalker
 from core.monitor import Monitor
 from core.study import Study
 from core.study.view import View
+from core.threads import cores
 from vowelgui.state.document import Document, Step
 from vowelgui.state.jobs import Job, Jobs, explain
 from vowelgui.views.vowel_space import Focus
@@ -152,7 +153,9 @@ class Workspace(QObject):
         def work(monitor: Monitor) -> "Results":
             from core.runner import run
 
-            return run(study, dataset, monitor, snapshots=True, lenient=True)
+            # A single learner is played back while the other folds train, and that takes a core.
+            threads = max(cores() - 1, 1) if study.learners == 1 else cores()
+            return run(study, dataset, monitor, snapshots=True, lenient=True, threads=threads)
 
         show, failed = partial(self._show_results, document, study), partial(self._training_failed, document)
         self.jobs.start(Job(work, show, ("train", document), "Training", failed, show))
