@@ -94,10 +94,19 @@ class Results:
         notes += self._other_speech_notes()
         notes += self._skip_notes()
         notes += self._rare_vowel_notes()
-        notes += [note for cell in self.grid.cells.values() for note in cell.notes]
+        notes += self._listener_notes()
         if labelled := [each.name for each in self.study.chosen_accounts if each.needs_labels]:
             notes.append(f"* Uses the test talker's vowel labels, which a listener would not have: {listed(labelled)}.")
         return list(dict.fromkeys([*notes, *self.analysis_notes, *self.left_out.notes()]))
+
+    def _listener_notes(self) -> list[str]:
+        """Return the cells' notes. One that holds under only some of the accounts names those."""
+        under: dict[str, dict[str, None]] = {}
+        for key, cell in self.grid.cells.items():
+            for note in cell.notes:
+                under.setdefault(note, {})[key.normalizer] = None
+        count = len({key.normalizer for key in self.grid.cells})
+        return [note if len(names) == count else f"Under {listed(names)}: {note}" for note, names in under.items()]
 
     def table_names(self, extras: Iterable[str] = ()) -> list[str]:
         """List the tables that these results have. `extras` are those of ON_REQUEST to include."""

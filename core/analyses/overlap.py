@@ -43,7 +43,7 @@ def overlap(context: Context) -> pd.DataFrame:
         raise InputError(f"Overlap cannot be measured. {notes[-1]}")
     table = pd.concat(tables, ignore_index=True)
     if (table["note"] != "").any():
-        notes.append("Some talkers have too few tokens of the two vowels for a measure of overlap; those are empty.")
+        notes.append("Some talkers have too few tokens for one or more measures of overlap, which are left empty.")
     return table
 
 

@@ -14,6 +14,7 @@ from core.data.labels import Labels, tidy
 from core.data.matching import rejected_by
 from core.data.rules import Filter, require_values
 from core.data.tokens import Tokens
+from core.data.tracks import AT_MIDDLE
 from core.errors import InputError, NoSuchValue
 from core.settings import Settings, about
 from core.words import counted
@@ -115,6 +116,10 @@ class Prepared:
             reasons = [f"{reason} ({len(rows):,})" for reason, rows in self.excluded.items()]
             raise InputError(f"No tokens are left. Excluded: {'; '.join(reasons)}.")
 
+    @property
+    def _reading_notes(self) -> list[str]:
+        return [note for note in self.dataset.notes if not (self.preparation.points and AT_MIDDLE in note)]
+
     def notes(self) -> list[str]:
         """Say in sentences all that was dropped, missing or assumed."""
         dataset = self.dataset
@@ -123,7 +128,7 @@ class Prepared:
         for cue, reason, count, first in dataset.missing:
             if cue in dataset.cues or reason != "empty or undefined":
                 notes += [f"{cue} is missing in {counted(count, 'row')}: {reason} (first at {first})."]
-        return [*dataset.lapsed, *self.lapsed, *notes, *dataset.notes, *dataset.added]
+        return [*dataset.lapsed, *self.lapsed, *notes, *self._reading_notes, *dataset.added]
 
     def summary(self) -> dict[str, Any]:
         """Return what `vowelgui inspect --json` prints."""
@@ -150,7 +155,7 @@ class Prepared:
             "mapping": dataset.mapping,
             "time_points": list(tokens.tracks.points),
             "vowel_labels": list(tokens.vowel.names),
-            "notes": [*dataset.lapsed, *dataset.notes, *dataset.added],
+            "notes": [*dataset.lapsed, *self._reading_notes, *dataset.added],
         }
 
 

@@ -9,6 +9,8 @@ from core.data.vocabulary import position
 from core.errors import NoSuchValue
 from core.words import listed, quoted
 
+AT_MIDDLE = "Unless others are chosen, a token is measured at its middle time point"
+
 
 def point_name(text: str) -> str:
     """Return one name for 50, 50.0 and 50%. A word stays as it is."""

@@ -23,5 +23,7 @@ def mergers(corpus: Corpus) -> pd.DataFrame:
             where = {"normalizer": account, "cues": cue_set_name(cues), "vowel_a": first, "vowel_b": second}
             parts.append(where | talkers | found)
             if (found["note"] != "").any():
-                corpus.note("Some talkers have too few tokens of a pair for a measure of overlap; those are empty.")
+                corpus.note(
+                    "Some talkers have too few tokens for one or more measures of overlap, which are left empty."
+                )
     return stack(parts)

@@ -16,7 +16,7 @@ from core.data.labels import Labels, tidy
 from core.data.notation import as_column, as_labels, first_rows, read_ids, read_labels
 from core.data.numbers import Numbers, is_text, read_numbers
 from core.data.source import LEGACY_ENCODINGS, Source
-from core.data.tracks import NO_TRACKS, Tracks, in_time_order, middle
+from core.data.tracks import AT_MIDDLE, NO_TRACKS, Tracks, in_time_order, middle
 from core.data.vocabulary import plain
 from core.errors import NeedsMapping
 from core.groups import mean_by
@@ -201,9 +201,7 @@ def _settle_cues(tokens: _Tokens, mapping: dict[str, str]) -> None:
         tokens.cues = tokens.tracks.average(points) | tokens.cues
         for cue in only_timed:
             mapping.setdefault(cue, mapping.get(f"{cue}@{points[0]}", ""))
-        tokens.notes.append(
-            f"Unless others are chosen, a token is measured at its middle time point ({listed(points)})."
-        )
+        tokens.notes.append(f"{AT_MIDDLE} ({listed(points)}).")
     present = [cue for cue in STANDARD if cue in tokens.cues and not np.isnan(rough_median(tokens.cues[cue]))]
     tokens.cues = {cue: tokens.cues[cue] for cue in present}
     for cue in ("F1", "F2"):

@@ -37,6 +37,9 @@ def read_workbook(name: str, data: Bytes, source: Source, monitor: Monitor) -> l
         sheets = {sheet.name: sheet for sheet in loaded if sheet.height}
         merges = _open_document_merges(data) if is_open_document else {}
     except (CalamineError, BadZipFile, expat.ExpatError, ValueError) as error:
+        if "Cell limit exceeded" in str(error):
+            advice = "Delete any stray cell far from the table, or save the sheet as CSV."
+            raise InputError(f"{name} has a sheet that spans more than 100,000,000 cells. {advice}") from error
         raise InputError(f"{name} is damaged, cut off or protected, or is not a workbook ({error}).") from error
     chosen = chosen_sheets(name, {title: _rows(sheet, HEAD_ROWS) for title, sheet in sheets.items()}, source)
     tables = []

@@ -105,7 +105,7 @@ class CueSets(QWidget):
             is_present = bool(document and cue in document.dataset.cues)
             box.setChecked(cue in self.current)
             box.setEnabled(is_present or cue in self.current)
-            set_tip(box, "" if is_present else f"The data has no {cue}.")
+            set_tip(box, f"Whether the listener hears {cue}" if is_present else f"The data has no {cue}.")
         further = [cue for cue in self.current if cue not in STANDARD]
         self.further.setText(", ".join(further))
         self.further.setVisible(bool(further))

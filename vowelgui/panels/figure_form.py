@@ -19,15 +19,15 @@ from vowelgui.state.jobs import Job
 from vowelgui.views.gallery.choices import SETTINGS, Choices, choices, wordable
 from vowelgui.views.gallery.drawing import Drawing, Material
 
-_LAYERS: dict[Layer, str] = {
-    "tokens": "Tokens",
-    "means": "Means",
-    "ellipses": "Ellipses",
-    "hulls": "Hulls",
-    "density": "Density",
-    "joined": "Joined",
-    "trajectories": "Arrows",
-    "territory": "Territory",
+_LAYERS: dict[Layer, tuple[str, str]] = {
+    "tokens": ("Tokens", "A dot for each token"),
+    "means": ("Means", "Each vowel's mean, in which every talker weighs the same"),
+    "ellipses": ("Ellipses", "An ellipse that would hold the given share of a bell-shaped cloud"),
+    "hulls": ("Hulls", "The tightest outline round the given share of each vowel's tokens"),
+    "density": ("Density", "A contour round the given share of each vowel's tokens, where they lie thickest"),
+    "joined": ("Joined", "A line round each group's means, and one between the groups for each vowel"),
+    "trajectories": ("Arrows", "How each vowel's formants move over its time points"),
+    "territory": ("Territory", "Each region in the colour of the vowel that the trained listener hears there"),
 }
 _CHOSEN = {
     "account": ("Normalizer", "Whose values it shows"),
@@ -71,7 +71,7 @@ class FigureForm(QWidget):
         self.choices = {name: Choice() for name in _CHOSEN}
         self.links = {name: link("", partial(self._tick, name)) for name in _TICKED}
         self.lines = {name: QLineEdit() for name in _TYPED}
-        self.layers = {name: QCheckBox(title) for name, title in _LAYERS.items()}
+        self.layers = {name: QCheckBox(title) for name, (title, _) in _LAYERS.items()}
         self.font_choice, self.wording = Choice(), link("Legend and labels…", self._reword)
         self.widths = [
             link(title, partial(self._edit, width=cm)) for title, cm in (("One column", 8.5), ("Two columns", 17.0))
@@ -103,7 +103,7 @@ class FigureForm(QWidget):
         for layer, box in self.layers.items():
             box.setChecked(layer in spec.layers)
             box.setEnabled(layer in spec.layers or not offered.obstacles.get(layer))
-            set_tip(box, offered.obstacles.get(layer, ""))
+            set_tip(box, offered.obstacles.get(layer) or _LAYERS[layer][1])
         self.font_choice.show_options(self.font_choice.options | {spec.font: spec.font}, spec.font)
         self._show_rows(offered)
 

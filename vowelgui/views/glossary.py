@@ -1,6 +1,13 @@
 """The words that a student meets in the window, each in a few sentences."""
 
 GLOSSARY = {
+    "Token": "One spoken vowel with its measurements, and usually one row of your table.",
+    "Listener": (
+        "A model that learns the vowels from some tokens, and is then asked which vowel each of the others is. Its "
+        "territory is the map of which vowel it hears where. Stochastic OT ranks constraints, and the ideal observer "
+        "knows a bell-shaped cloud for each vowel. The talker-specific listener has such clouds for each talker whom "
+        "it knows, and the exemplar listener compares a sound with every token that it has heard."
+    ),
     "Normalizer": (
         "Talkers differ in the size of their vocal tracts, so one vowel has other formants in each. A normalizer is a "
         "formula that takes some of that difference out before the listener hears a token. Lobanov's, for one, "

@@ -361,3 +361,12 @@ def test_ragged_rows_are_evened_as_the_csv_module_reads_them(rows, width, ending
     assert [row or [""] for row in found] == [(row + [""] * width)[:width] for row in rows]
     assert list(even.widths) == list(map(len, rows))
     assert list(even.overlong) == [any(cell.strip() for cell in row[width:]) for row in rows]
+
+
+def test_a_stray_cell_far_from_the_table_is_named_as_the_cause(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "far.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["vowel", "F1", "F2"])
+        sheet.write(200_000, 999, "x")
+    with pytest.raises(InputError, match=r"spans more than 100,000,000 cells\. Delete any stray cell"):
+        load(source(tmp_path / "far.xlsx"))

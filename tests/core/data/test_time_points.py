@@ -71,6 +71,12 @@ def test_chosen_points_are_averaged_geometrically():
         prepare(from_frame(LONG), Preparation(points=("35",)))
 
 
+@pytest.mark.parametrize("points", [(), ("20", "80")])
+def test_the_middle_point_is_noted_only_where_it_is_used(points):
+    notes = prepare(from_frame(LONG), Preparation(points=points)).notes()
+    assert any("middle time point (50)" in note for note in notes) == (not points)
+
+
 def test_a_missing_row_does_not_shift_later_tokens():
     dataset = from_frame(LONG.drop(columns="token").drop(index=4))
     np.testing.assert_allclose(dataset.cues["F1"], CLEAN.F1.mask(CLEAN.index == 1))

@@ -3,7 +3,7 @@ import pytest
 from scipy.special import softmax
 from scipy.stats import multivariate_normal
 
-from core import IdealObserver
+from core import IdealObserver, Study, from_frame, run
 from core.compiled import kernel
 from core.data.cues import STANDARD
 from core.data.labels import Labels
@@ -11,6 +11,7 @@ from core.evaluation.scores import Said, score
 from core.models import LISTENERS
 from core.models.listener import Training, generator
 from core.monitor import Monitor
+from tests.support import simulated
 
 RNG = np.random.default_rng(5)
 VOWEL = np.repeat(np.arange(3), [40, 25, 10])
@@ -70,3 +71,10 @@ def test_every_listener_conforms(name, cues):
 def test_a_loop_that_cannot_be_cached_still_compiles():
     # A function with no file has no place for a cache, as under a read-only installation and home.
     assert kernel(eval("lambda x: x + 1"))(1) == 2
+
+
+def test_a_note_that_holds_under_one_account_names_it():
+    # Sussman's three values sum to zero.
+    study = Study(normalizers=("hz", "sussman"), cues=(("F1", "F2", "F3"),), models=(IdealObserver(),))
+    notes = run(study, from_frame(simulated())).notes
+    assert "Under sussman: A cue is constant or follows from the others, and adds nothing." in notes
