@@ -230,3 +230,10 @@ def test_a_hundred_thousand_tokens_make_a_small_vector_file(kind):
 def test_a_figure_that_cannot_be_drawn_says_why(settings, message):
     with pytest.raises(InputError, match=message):
         file_of(drawn(**settings), **settings)
+
+
+def test_an_account_that_is_not_shown_gets_only_that_note():
+    table = TABLE.drop(columns="F0").assign(F1=TABLE.F1.mask(TABLE.index == 3))
+    material = Material(Study(), prepare(from_frame(table), Preparation()))
+    notes = draw(FigureSpec(normalizers=("hz", "syrdal-gopal")), material, Monitor()).notes
+    assert [note.split(":")[0] for note in notes if "syrdal" in note.lower()] == ["Syrdal & Gopal is not shown"]

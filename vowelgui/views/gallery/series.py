@@ -67,9 +67,13 @@ class Series:
         found, reasons, known = {}, [], self.corpus.study.accounts
         for name in (account(each, known).name for each in self.spec.normalizers or ("hz",)):
             self.corpus.monitor.check()
+            noted = len(self.corpus.notes)
             try:
                 found[name] = values(name)
             except Unsupported as reason:
+                # What was noted of its other cues no longer matters.
+                while len(self.corpus.notes) > noted:
+                    self.corpus.notes.popitem()
                 reasons.append(f"{known[name].title} is not shown: {reason}.")
         if not found:
             raise InputError(reasons[0])
