@@ -237,3 +237,10 @@ def test_an_account_that_is_not_shown_gets_only_that_note():
     material = Material(Study(), prepare(from_frame(table), Preparation()))
     notes = draw(FigureSpec(normalizers=("hz", "syrdal-gopal")), material, Monitor()).notes
     assert [note.split(":")[0] for note in notes if "syrdal" in note.lower()] == ["Syrdal & Gopal is not shown"]
+
+
+@pytest.mark.parametrize("kind", [{"kind": "pairs", "cues": ("F1", "F2")}, {"layers": ("means", "hulls")}])
+def test_in_grey_a_curve_far_from_its_label_is_told_by_its_line(kind):
+    legend = {entry.label: entry for entry in drawn(grey=True, width=17, **kind).figure.legend}
+    vowels = set(TABLE.vowel)
+    assert len({(legend[vowel].colour, legend[vowel].dashes) for vowel in vowels}) == len(vowels)

@@ -36,7 +36,9 @@ def space(spec: FigureSpec, material: Material, monitor: Monitor) -> Drawing:
     grid = Grid.of(spec, len(panels), series.columns(accounts), own_axes=len(accounts) > 1)
     names = [series.vowels(groups) for *_, groups in panels]
     is_named_once = "joined" in layers or not all(labels_fit(own, grid.room) for own in names)
-    if "means" in layers and spec.panels != "vowel":
+    # Unlike an ellipse, these outlines are not centred on their means.
+    needs_legend = _has_grey_vowels(spec) and bool({"hulls", "density"} & set(layers))
+    if "means" in layers and spec.panels != "vowel" and not needs_legend:
         series.names_vowels = all(labels_fit(list(set(own)), grid.room) for own in names)
     planes = {name: Plane(series, name, cues, x, grid.room) for name, x in values.items()}
     axes, most = {}, _MOST_DOTS // len(accounts)
@@ -70,7 +72,8 @@ def pairs(spec: FigureSpec, material: Material, monitor: Monitor) -> Drawing:
         raise InputError(f"A figure of pairs takes 2 to {_MOST_PAIRED} cues.")
     ((name, x),) = series.cue_values(cues).items()
     grid, groups = Grid.of(spec, len(cues) ** 2, len(cues), shape=0.92), np.arange(len(series.groups))
-    series.names_vowels = "means" in spec.layers and labels_fit(series.tokens.vowel.names, grid.room)
+    if "means" in spec.layers and not _has_grey_vowels(spec):
+        series.names_vowels = labels_fit(series.tokens.vowel.names, grid.room)
     places = list(product(range(len(cues)), repeat=2))
     planes = {(i, j): Plane(series, name, (cues[j], cues[i]), x[:, [j, i]], grid.room) for i, j in places if i != j}
     layers = ["tokens", *(layer for layer in spec.layers if layer == "ellipses")]
@@ -92,6 +95,11 @@ def pairs(spec: FigureSpec, material: Material, monitor: Monitor) -> Drawing:
     ]
     figure = Figure(shown, (1,) * len(cues), _legend(series), print_size=(grid.width, grid.height))
     return Drawing(figure, stack([plane.table() for (i, j), plane in planes.items() if i < j]), series.notes)
+
+
+def _has_grey_vowels(spec: FigureSpec) -> bool:
+    """Say whether no colour ties a vowel's curves to its label, so that line types and a legend must."""
+    return spec.grey and spec.colour == "vowel"
 
 
 def _summaries(plane: Plane, groups: np.ndarray, is_named_once: bool) -> Iterator[Mark]:
