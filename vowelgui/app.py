@@ -27,7 +27,12 @@ def show_window(source: Source) -> int:
 def start(source: Source, settings: QSettings) -> Window:
     """Show the window. Its data, the compiled loops and what draws for print follow in the background."""
     # Workers hand the GIL back sooner, which keeps painting smooth while they run Python.
-    sys.setswitchinterval(0.0003)
+    # Windows waits in whole milliseconds, so with less than one a thread would spin, and could lock out the others.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0003)
+    if sys.platform == "win32":
+        # Its font library asks for the GIL while it holds Windows' lock on loading libraries. Loaded by a worker, it
+        # can deadlock with the window, which holds the GIL and needs that lock to start a timer.
+        importlib.import_module("matplotlib")
     QApplication.setStyle("Fusion")
     QApplication.setApplicationName("vowelgui")
     QApplication.setWindowIcon(QIcon(str(ICON)))
