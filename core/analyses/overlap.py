@@ -15,6 +15,7 @@ from core.words import listed, quoted
 
 POOLED = "(pooled)"
 MEASURES = ("n_a", "n_b", "pillai", "pillai_by_chance", "p_value", "bhattacharyya", "distance", "note")
+TOO_FEW_TOKENS = "Some talkers have too few tokens for one or more measures of overlap, which are left empty."
 
 
 def overlap(context: Context) -> pd.DataFrame:
@@ -43,7 +44,7 @@ def overlap(context: Context) -> pd.DataFrame:
         raise InputError(f"Overlap cannot be measured. {notes[-1]}")
     table = pd.concat(tables, ignore_index=True)
     if (table["note"] != "").any():
-        notes.append("Some talkers have too few tokens for one or more measures of overlap, which are left empty.")
+        notes.append(TOO_FEW_TOKENS)
     return table
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from core.analyses.overlap import MEASURES, checked_pair, measures
+from core.analyses.overlap import MEASURES, TOO_FEW_TOKENS, checked_pair, measures
 from core.data.cues import cue_set_name
 from core.description.corpus import Corpus
 from core.tables import stack
@@ -23,7 +23,5 @@ def mergers(corpus: Corpus) -> pd.DataFrame:
             where = {"normalizer": account, "cues": cue_set_name(cues), "vowel_a": first, "vowel_b": second}
             parts.append(where | talkers | found)
             if (found["note"] != "").any():
-                corpus.note(
-                    "Some talkers have too few tokens for one or more measures of overlap, which are left empty."
-                )
+                corpus.note(TOO_FEW_TOKENS)
     return stack(parts)
